@@ -1,0 +1,1 @@
+"""Layouts and constants that generated code and the machine share."""

@@ -1,0 +1,1 @@
+"""The C libraries that CUDA programs link against."""

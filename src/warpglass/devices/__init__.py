@@ -1,0 +1,1 @@
+"""Device limits as data, and occupancy."""

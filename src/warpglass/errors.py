@@ -1,0 +1,22 @@
+"""The errors that warpglass reports to its user, in place of a traceback."""
+
+
+class WarpglassError(Exception):
+    """A problem whose message is complete enough to show as it is."""
+
+
+class PtxError(WarpglassError):
+    """PTX or a fat binary is malformed, or past a stated limit."""
+
+
+class UnsupportedError(WarpglassError):
+    """The program uses something that warpglass does not implement. The message names it."""
+
+
+class CudaError(WarpglassError):
+    """A failure that CUDA's manuals give a code. `name` is the runtime's, such as "cudaErrorInvalidValue"."""
+
+    def __init__(self, name: str, detail: str = "") -> None:
+        super().__init__(f"{name}: {detail}" if detail else name)
+        self.name = name
+        self.detail = detail

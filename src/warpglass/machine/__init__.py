@@ -1,0 +1,1 @@
+"""The virtual device: memory, modules, launches, streams and events."""

@@ -1,0 +1,1 @@
+"""PTX text to typed IR, and linking."""

@@ -1,0 +1,1 @@
+"""Finding and driving nvcc and g++."""
