@@ -1,1 +1,6 @@
-"""Device limits as data, and occupancy."""
+"""GPUs as data: their limits, their memory rules and the constants of their time model."""
+
+from warpglass.devices.catalog import DeviceError, load, names
+from warpglass.devices.spec import DeviceSpec
+
+__all__ = ["DeviceError", "DeviceSpec", "load", "names"]

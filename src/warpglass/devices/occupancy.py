@@ -1,0 +1,75 @@
+"""How many blocks of a kernel one multiprocessor holds at once, and why not more."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from warpglass.devices.spec import DeviceSpec
+
+
+@dataclass(frozen=True)
+class Occupancy:
+    blocks_per_sm: int  # 0: the launch would fail
+    warps_per_sm: int
+    fraction: float  # of the warps that a multiprocessor can hold
+    limits: Mapping[str, int]  # blocks allowed by "warps", "blocks", "registers" and "shared_memory", if used
+    limited_by: tuple[str, ...]  # the limits that bind
+    registers_per_block: int  # as allocated
+    shared_bytes_per_block: int  # as allocated, with the system's share
+
+
+def occupancy(spec: DeviceSpec, threads: int, shared_bytes: int = 0, registers: int = 0) -> Occupancy:
+    """`shared_bytes` is static plus dynamic, for a kernel that has opted in to as much as the device allows."""
+    if threads < 1 or shared_bytes < 0 or registers < 0:
+        raise ValueError("a block has at least one thread, and no negative amount of shared memory or registers")
+    warps = _round_up(threads, spec.warp_size) // spec.warp_size
+    limits = {
+        "warps": spec.max_warps_per_sm // warps if threads <= spec.max_threads_per_block else 0,
+        "blocks": spec.max_blocks_per_sm,
+    }
+    allocated_registers = 0
+    if registers:
+        allocated_registers, limits["registers"] = _register_limit(spec, warps, registers)
+    allocated_shared = _round_up(shared_bytes + spec.reserved_shared_bytes_per_block, spec.shared_unit)
+    if allocated_shared:
+        fits = shared_bytes <= spec.max_shared_bytes_per_block_optin
+        limits["shared_memory"] = spec.shared_bytes_per_sm // allocated_shared if fits else 0
+    blocks = min(limits.values())
+    return Occupancy(
+        blocks_per_sm=blocks,
+        warps_per_sm=blocks * warps,
+        fraction=blocks * warps / spec.max_warps_per_sm,
+        limits=limits,
+        limited_by=tuple(name for name, limit in limits.items() if limit == blocks),
+        registers_per_block=allocated_registers,
+        shared_bytes_per_block=allocated_shared,
+    )
+
+
+def max_block_threads(spec: DeviceSpec, registers: int) -> int:
+    """The largest block that can be launched with this many registers a thread."""
+    for threads in range(spec.max_threads_per_block, 0, -spec.warp_size):
+        if occupancy(spec, threads, 0, registers).blocks_per_sm:
+            return threads
+    return 0
+
+
+def _register_limit(spec: DeviceSpec, warps: int, registers: int) -> tuple[int, int]:
+    """The registers that a block is given, and the number of blocks that they allow."""
+    padded_warps = _round_up(warps, spec.register_partitions)
+    if spec.register_allocation == "block":
+        allocated = needed = _round_up(padded_warps * spec.warp_size * registers, spec.register_unit)
+        blocks = spec.registers_per_sm // allocated
+    else:
+        # The register file is split between the schedulers, and a warp cannot straddle two parts.
+        per_warp = _round_up(spec.warp_size * registers, spec.register_unit)
+        warps_per_partition = spec.registers_per_sm // spec.register_partitions // per_warp
+        allocated, needed = per_warp * warps, per_warp * padded_warps
+        blocks = warps_per_partition * spec.register_partitions // warps
+    fits = registers <= spec.max_registers_per_thread and needed <= spec.max_registers_per_block
+    return allocated, blocks if fits else 0
+
+
+def _round_up(value: int, unit: int) -> int:
+    return -(-value // unit) * unit
