@@ -20,3 +20,7 @@ class CudaError(WarpglassError):
         super().__init__(f"{name}: {detail}" if detail else name)
         self.name = name
         self.detail = detail
+
+
+class BuildError(WarpglassError):
+    """A compiler or linker refused the program. The message holds what it said."""

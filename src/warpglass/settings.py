@@ -1,0 +1,77 @@
+"""The WARPGLASS_* environment variables, which carry settings to every process under a command.
+
+Each reader looks at the environment when it is called. An empty variable counts as unset.
+"""
+
+import os
+from pathlib import Path
+
+from warpglass.errors import WarpglassError
+
+DEFAULT_DEVICE = "h100"
+MODES = ("run", "check", "profile")
+MOST_DEVICES = 64
+MOST_THREADS = 1024
+
+
+def device() -> str:
+    """The virtual device: a built-in name, or the path of a TOML description."""
+    return text("DEVICE") or DEFAULT_DEVICE
+
+
+def device_count() -> int:
+    return integer("DEVICE_COUNT", default=1, least=1, most=MOST_DEVICES)
+
+
+def threads() -> int:
+    """How many worker threads run kernels: by default, one for each core that the process may use."""
+    return integer("THREADS", default=len(os.sched_getaffinity(0)), least=1, most=MOST_THREADS)
+
+
+def mode() -> str:
+    value = text("MODE") or "run"
+    if value not in MODES:
+        raise WarpglassError(f"WARPGLASS_MODE must be one of {', '.join(MODES)}, not {value!r}")
+    return value
+
+
+def cache() -> Path | None:
+    """The cache folder that the user chose, if any."""
+    return path("CACHE")
+
+
+def run_folder() -> Path | None:
+    """Where this process leaves its outcome and reports. None unless a `warpglass` command started it."""
+    return path("RUN_FOLDER")
+
+
+def text(name: str) -> str | None:
+    return os.environ.get(f"WARPGLASS_{name}") or None
+
+
+def path(name: str) -> Path | None:
+    value = text(name)
+    return Path(os.path.abspath(os.path.expanduser(value))) if value else None
+
+
+def integer(name: str, *, default: int, least: int, most: int) -> int:
+    value = text(name)
+    if value is None:
+        return default
+    try:
+        if least <= int(value) <= most:
+            return int(value)
+    except ValueError:
+        pass
+    raise WarpglassError(f"WARPGLASS_{name} must be a whole number from {least} to {most}, not {value!r}")
+
+
+def switch(name: str, *, default: bool = False) -> bool:
+    value = text(name)
+    if value is None:
+        return default
+    if value.lower() in ("1", "on", "true", "yes"):
+        return True
+    if value.lower() in ("0", "off", "false", "no"):
+        return False
+    raise WarpglassError(f"WARPGLASS_{name} must be 1 or 0, not {value!r}")

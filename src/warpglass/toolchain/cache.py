@@ -1,0 +1,130 @@
+"""The disk cache. Processes may share it, and one that is damaged or read-only costs only time."""
+
+import contextlib
+import fcntl
+import functools
+import hashlib
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from warpglass import settings
+from warpglass.errors import WarpglassError
+
+_CHECKSUM_BYTES = 32
+
+
+def digest(*parts: str | bytes) -> str:
+    """A key that changes whenever any part does."""
+    combined = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
+        combined.update(len(data).to_bytes(8, "little"))
+        combined.update(data)
+    return combined.hexdigest()[:32]
+
+
+def preferred_root() -> Path:
+    """WARPGLASS_CACHE, or else the XDG cache folder. It may not be writable."""
+    base = os.environ.get("XDG_CACHE_HOME", "")
+    if not os.path.isabs(base):
+        base = os.path.expanduser("~/.cache")
+    return settings.cache() or Path(os.path.abspath(base), "warpglass")
+
+
+def cache_folder(kind: str) -> Path:
+    """A writable folder for entries of one kind."""
+    folder = preferred_root() / kind
+    if _make_writable(folder):
+        return folder
+    folder = _private_root() / kind
+    if _make_writable(folder):
+        return folder
+    raise WarpglassError(
+        f"cannot write to {preferred_root()} or {folder.parent}; set WARPGLASS_CACHE to another folder"
+    )
+
+
+def load(kind: str, key: str) -> bytes | None:
+    """The stored data, or None when it is missing or damaged."""
+    try:
+        entry = (cache_folder(kind) / digest(key)).read_bytes()
+    except (OSError, WarpglassError):
+        return None
+    checksum, data = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
+    return data if hashlib.sha256(data).digest() == checksum else None
+
+
+def store(kind: str, key: str, data: bytes) -> None:
+    with contextlib.suppress(OSError, WarpglassError):
+        write_atomically(cache_folder(kind) / digest(key), hashlib.sha256(data).digest() + data)
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Readers see the old file or the new one, never a part."""
+    draft = draft_path(path)
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(data)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def draft_path(path: Path) -> Path:
+    """An unused name beside `path`, for a file that will be renamed to it."""
+    return path.with_name(f".{path.name}.{os.urandom(6).hex()}")
+
+
+def seal(path: Path) -> None:
+    """Record the checksum of a file that is used in place, such as a library."""
+    store("seals", str(path), digest(path.read_bytes()).encode())
+
+
+def is_intact(path: Path) -> bool:
+    """Whether the file is as it was when sealed."""
+    try:
+        return load("seals", str(path)) == digest(path.read_bytes()).encode()
+    except OSError:
+        return False
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Create the folder and hold it against other processes, so that they wait for a build and do not repeat it."""
+    if not folder.is_dir():
+        with contextlib.suppress(OSError):
+            folder.unlink()
+        folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # Some network file systems have no locks; writes are atomic anyway.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _make_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK | os.X_OK)
+
+
+@functools.cache
+def _private_root() -> Path:
+    """A folder that no other user can have prepared: the cache holds code that we run."""
+    import tempfile
+
+    try:
+        root = Path(tempfile.gettempdir(), f"warpglass-{os.getuid()}")
+        root.mkdir(mode=0o700, exist_ok=True)
+        status = root.lstat()
+        if stat.S_ISDIR(status.st_mode) and status.st_uid == os.getuid() and not status.st_mode & 0o077:
+            return root
+        return Path(tempfile.mkdtemp(prefix="warpglass-"))
+    except OSError as error:
+        raise WarpglassError(f"no folder for the cache is writable ({error}); set WARPGLASS_CACHE") from None

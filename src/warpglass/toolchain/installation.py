@@ -1,0 +1,30 @@
+"""Where NVIDIA's compiler is. It is always the one from the PyPI wheels, never a system toolkit's."""
+
+import functools
+import sys
+from pathlib import Path
+
+from warpglass import __version__
+from warpglass.errors import WarpglassError
+
+OWN_HEADERS = Path(__file__).parent / "include"
+INSTALL_NVCC = "install it with `pip install 'cuda-toolkit[nvcc,cccl,curand]==13.0.*'`"
+
+
+@functools.cache
+def root() -> Path:
+    for folder in sys.path:
+        candidate = Path(folder, "nvidia", "cu13").absolute()
+        if (candidate / "bin" / "nvcc").is_file():
+            return candidate
+    raise WarpglassError(f"nvcc is missing from this Python environment; {INSTALL_NVCC}")
+
+
+def program(name: str) -> Path:
+    return root() / "bin" / name
+
+
+def identity() -> str:
+    """Changes when nvcc or warpglass does. Part of the key of everything that nvcc makes."""
+    status = program("nvcc").stat()
+    return f"{__version__} {root()} {status.st_size} {status.st_mtime_ns}"

@@ -1,0 +1,19 @@
+"""Keeps the tests apart from the user's cache and settings."""
+
+import os
+import shutil
+import tempfile
+
+
+def pytest_configure(config):
+    """Use a fresh cache, or the one that WARPGLASS_TEST_CACHE names, which then lasts from run to run."""
+    if hasattr(config, "workerinput"):  # An xdist worker inherits its controller's environment.
+        return
+    for name in list(os.environ):
+        if name.startswith("WARPGLASS_") and not name.startswith("WARPGLASS_TEST_"):
+            del os.environ[name]
+    folder = os.environ.get("WARPGLASS_TEST_CACHE")
+    if not folder:
+        folder = tempfile.mkdtemp(prefix="warpglass-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    os.environ["WARPGLASS_CACHE"] = os.path.abspath(folder)
