@@ -1,0 +1,101 @@
+"""C entry points, derived from typed Python functions.
+
+    api = Library("runtime", status_of)
+
+    @api.export
+    def cudaMalloc(pointer: Out[Pointer], size: Size) -> None:
+        pointer.set(device().allocate(size))
+
+A function that returns None gives C a 0, and one that raises gives it the library's code for the error. Any other
+return annotation is the C return type. A ctypes structure as an annotation is passed by value, and `In[...]` or
+`Out[...]` of anything is a pointer. The _ptsz and _ptds forms of every name exist without being listed.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from warpglass.capi.shim.values import (
+    Callback, DefaultStream, Dim3, Double, Float, In, Int, Int8, Int16, Int64, Out, Pointer, Ref, Size,
+    StreamPointer, String, UInt, UInt8, UInt16, UInt64,
+)  # fmt: skip
+from warpglass.errors import CudaError
+
+__all__ = [
+    "Callback", "DefaultStream", "Dim3", "Double", "Float", "In", "Int", "Int8", "Int16", "Int64", "Library", "Out",
+    "Pointer", "Ref", "Size", "StreamPointer", "String", "UInt", "UInt8", "UInt16", "UInt64",
+]  # fmt: skip
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PER_THREAD_SUFFIXES = ("_ptsz", "_ptds")
+
+_libraries: dict[str, Library] = {}
+
+
+class Library:
+    """The functions of one C library. Its chapters are the modules of the package `warpglass.capi.<name>`."""
+
+    def __init__(self, name: str, status: Callable[[CudaError], int]) -> None:
+        """`status` turns a failure into a return code. Other exceptions reach it as the nearest CudaError."""
+        self.name = name
+        self.status = status
+        self.functions: dict[str, Callable[..., Any]] = {}
+        _libraries[name] = self
+
+    def export(self, function: F) -> F:
+        self.functions[function.__name__] = function
+        return function
+
+    def export_as(self, *names: str) -> Callable[[F], F]:
+        """Export under these names, such as "cuMemAlloc_v2", as well as under the function's own."""
+
+        def register(function: F) -> F:
+            self.functions.update(dict.fromkeys(names, function))
+            return self.export(function)
+
+        return register
+
+
+def base_name(symbol: str) -> str:
+    return symbol[:-5] if symbol.endswith(PER_THREAD_SUFFIXES) else symbol
+
+
+def find(library: str, symbol: str) -> tuple[Library, Callable[..., Any] | None]:
+    """The function behind a symbol, importing as few chapters as possible."""
+    name = base_name(symbol)
+    for module in _likely_chapters(library, name):
+        if library in _libraries and name in _libraries[library].functions:
+            break
+        importlib.import_module(module)
+    return _libraries[library], _libraries[library].functions.get(name)
+
+
+def load(library: str) -> Library:
+    """A library with all of its chapters imported."""
+    for module in chapter_sources(library):
+        importlib.import_module(module)
+    return _libraries[library]
+
+
+@functools.cache
+def chapter_sources(library: str) -> dict[str, bytes]:
+    """The text of each chapter, by module name. Searching it is far quicker than importing it."""
+    folder = os.path.join(os.path.dirname(__file__), library)
+    sources = {}
+    for file in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+        if file.endswith(".py"):
+            module = f"{__package__}.{library}.{file[:-3]}".removesuffix(".__init__")
+            with open(os.path.join(folder, file), "rb") as source:
+                sources[module] = source.read()
+    return sources
+
+
+def _likely_chapters(library: str, name: str) -> Iterator[str]:
+    sources = chapter_sources(library)
+    for mention in (f"def {name}(", f'"{name}"', ""):
+        yield from (module for module, text in sources.items() if mention.encode() in text)
