@@ -1,0 +1,60 @@
+"""Numbers that generated code, the native scheduler and Python must agree on."""
+
+from enum import IntEnum
+
+# A generic address whose upper half is one of these points into that space. No host pointer has such an upper half.
+SHARED_WINDOW = 0xFF01 << 32
+LOCAL_WINDOW = 0xFF02 << 32
+PARAM_WINDOW = 0xFF03 << 32
+FUNCTION_WINDOW = 0xFF04 << 32
+
+# Shared addresses start here, as on an H100, so that 0 is never a valid one.
+SHARED_START = 1024
+
+# This much memory on either side of every space is ours, so a warp that is partly inside can load whole vectors.
+SLACK = 1 << 16
+
+BARRIERS = 16
+
+
+class Space(IntEnum):
+    GENERIC = 0
+    GLOBAL = 1
+    SHARED = 2
+    LOCAL = 3
+    PARAM = 4
+
+
+class FaultKind(IntEnum):
+    ILLEGAL_ADDRESS = 1
+    MISALIGNED = 2
+    SHARED_RANGE = 3
+    LOCAL_RANGE = 4
+    ADDRESS_SPACE = 5
+    TRAP = 6
+    ASSERTION = 7
+    STACK_OVERFLOW = 8
+    INVALID_CALL = 9
+    INVALID_BARRIER = 10
+    INVALID_FREE = 11
+    INVALID_TEXTURE = 12
+    SURFACE_RANGE = 13
+    DEADLOCK = 14
+    INTERRUPTED = 15
+    OUT_OF_MEMORY = 16
+
+
+class State(IntEnum):
+    """Why a strand stopped."""
+
+    READY = 0
+    DONE = 1
+    BARRIER = 2
+    COLLECTIVE = 3
+    POLLING = 4
+
+
+class BarrierMode(IntEnum):
+    SYNC = 0
+    ARRIVE = 1
+    REDUCE = 2

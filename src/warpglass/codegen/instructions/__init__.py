@@ -1,0 +1,1 @@
+"""What each PTX instruction computes, a file for each chapter of the manual."""

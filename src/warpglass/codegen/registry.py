@@ -1,0 +1,104 @@
+"""Which function defines each instruction, and what the analyses need to know about it."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from warpglass.codegen.ptx_types import VALUE_TYPES
+from warpglass.errors import UnsupportedError
+from warpglass.ptx.ir import Instruction
+
+if TYPE_CHECKING:
+    from warpglass.codegen.operation import Operation
+
+Define = TypeVar("Define", bound="Callable[[Operation], None]")
+Result = Literal["lanewise", "varying", "uniform", "none"]
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    types: Collection[str] | None
+    result: Result
+    effects: bool
+    collective: Literal["", "masked", "aligned"]
+    function: Callable[[Operation], None]
+
+
+_definitions: dict[str, list[Definition]] = {}
+
+
+def instruction(
+    *names: str,
+    types: Collection[str] | None = None,
+    result: Result = "lanewise",
+    effects: bool = False,
+    collective: Literal["", "masked", "aligned"] = "",
+) -> Callable[[Define], Define]:
+    """Define instructions. A name is an opcode and any modifiers that must be present, such as "wmma.load".
+
+    `types` are the PTX types that the instruction's first type may be. The definition with the longest name wins.
+
+    `result` describes the first operand. "lanewise": each lane's result depends on that lane's sources alone, so it
+    is computed once when they are the same in all lanes. "varying": it may differ anyway. "uniform": it is always
+    the same in all lanes. "none": the first operand is a source too.
+
+    `effects` marks what touches memory or may fault, and so must run even when its result is not used.
+
+    `collective` marks what reads other lanes' registers. It first waits for the lanes that its last operand names
+    ("masked") or for the whole warp ("aligned"), on whatever path those arrive.
+    """
+
+    def register(function: Define) -> Define:
+        for name in names:
+            definition = Definition(name, types, result, effects or result == "none", collective, function)
+            candidates = _definitions.setdefault(name.partition(".")[0], [])
+            candidates.append(definition)
+            candidates.sort(key=lambda candidate: (-candidate.name.count("."), candidate.types is None))
+        return function
+
+    return register
+
+
+@functools.cache
+def definitions() -> dict[str, list[Definition]]:
+    """By opcode."""
+    package = importlib.import_module("warpglass.codegen.instructions")
+    for module in pkgutil.iter_modules(package.__path__):
+        importlib.import_module(f"{package.__name__}.{module.name}")
+    return _definitions
+
+
+@functools.cache
+def _find(opcode: str, modifiers: tuple[str, ...]) -> Definition | None:
+    first_type = next((modifier for modifier in modifiers if modifier in VALUE_TYPES), None)
+    for definition in definitions().get(opcode, ()):
+        named = all(word in modifiers for word in definition.name.split(".")[1:])
+        if named and (definition.types is None or first_type in definition.types):
+            return definition
+    return None
+
+
+def definition_of(instruction: Instruction) -> Definition:
+    definition = _find(instruction.opcode, instruction.modifiers)
+    if definition is None:
+        raise refusal(instruction)
+    return definition
+
+
+def refusal(instruction: Instruction, what: str = "") -> UnsupportedError:
+    subject = f"{what} in `{instruction.name}`" if what else f"the instruction `{instruction.name}`"
+    return UnsupportedError(f"{subject} is not supported ({place_of(instruction)})")
+
+
+def place_of(instruction: Instruction) -> str:
+    source = instruction.source
+    while source and source.inlined_at:
+        source = source.inlined_at
+    line = f"PTX line {instruction.ptx_line}"
+    return f"{source.file}:{source.line}, {line}" if source else line
