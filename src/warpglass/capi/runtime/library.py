@@ -1,0 +1,31 @@
+"""What the runtime's chapters share: the library that they export to, and how a failure becomes a code."""
+
+import traceback
+
+from warpglass.capi import contexts
+from warpglass.capi.exports import Library
+from warpglass.capi.generated.runtime_errors import CODES
+from warpglass.errors import CudaError
+
+
+def status(error: CudaError) -> int:
+    code = CODES[error.name]
+    if error.name != "cudaErrorNotReady":  # an answer, not a failure
+        contexts.thread.last_error = code
+        current = contexts.thread.current
+        for observer in current.observers if current is not None else ():
+            observer.failed(_failed_function(error), error)
+    return code
+
+
+def require(condition: object, detail: str, error: str = "cudaErrorInvalidValue") -> None:
+    if not condition:
+        raise CudaError(error, detail)
+
+
+def _failed_function(error: CudaError) -> str:
+    names = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
+    return next((name.removeprefix("__") for name in names if name in api.functions), "the runtime")
+
+
+api = Library("runtime", status)

@@ -1,0 +1,112 @@
+"""The unified address space: every allocation of every device in the process, found by any address inside it."""
+
+from __future__ import annotations
+
+import bisect
+import enum
+import functools
+import threading
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from warpglass.errors import CudaError
+from warpglass.machine import host_memory
+from warpglass.machine.allocator import GRANULE, Allocator, footprint
+from warpglass.machine.arena import arena
+
+if TYPE_CHECKING:
+    from warpglass.machine.device import Device
+    from warpglass.machine.pools import MemoryPool
+
+
+class Kind(enum.Enum):
+    """Where memory lives. Device memory is handed out by its device address, the rest by its host address."""
+
+    DEVICE = "device"
+    MANAGED = "managed"
+    PINNED = "pinned"
+    REGISTERED = "registered"
+
+
+@dataclass(slots=True, eq=False)
+class Allocation:
+    address: int
+    host_address: int
+    size: int
+    kind: Kind
+    device: Device
+    flags: int = 0
+    purpose: str = ""  # empty if the program asked for it and may free it; else "variable x", "array", "heap", ...
+    pool: MemoryPool | None = None
+    graph_block: object = None  # if a graph allocated it: what holds the memory, for the next launch too
+    outlives_reset: bool = False
+
+
+class AddressSpace:
+    def __init__(self) -> None:
+        self.arena = arena()
+        self.host_capacity = host_memory.capacity()
+        self.host_used = 0
+        self._allocator = Allocator(self.arena)
+        self._lock = threading.RLock()
+        self._starts: list[int] = []  # host addresses, sorted
+        self._allocations: dict[int, Allocation] = {}
+
+    def reserve(self, size: int, alignment: int = GRANULE, *, zeroed: bool = False) -> int:
+        """Take a block of the arena, and return its host address."""
+        with self._lock:
+            if self.host_used + size > self.host_capacity:
+                left = max(self.host_capacity - self.host_used, 0)
+                raise CudaError("cudaErrorMemoryAllocation", f"{size} bytes asked for, but the host has {left} left")
+            start = self._allocator.take(size, alignment)
+            if start is None:
+                raise CudaError("cudaErrorMemoryAllocation", f"the host refused {size} more bytes")
+            self.host_used += footprint(size)
+        if zeroed:
+            self._allocator.clear(start, size)
+        return start
+
+    def release(self, host_address: int, size: int) -> None:
+        with self._lock:
+            self._allocator.give_back(host_address, size)
+            self.host_used -= footprint(size)
+
+    def add(self, allocation: Allocation) -> None:
+        with self._lock:
+            bisect.insort(self._starts, allocation.host_address)
+            self._allocations[allocation.host_address] = allocation
+
+    def remove(self, allocation: Allocation) -> None:
+        with self._lock:
+            if self._allocations.get(allocation.host_address) is not allocation:
+                raise CudaError("cudaErrorInvalidValue", f"{allocation.address:#x} is already freed")
+            del self._allocations[allocation.host_address]
+            del self._starts[bisect.bisect_left(self._starts, allocation.host_address)]
+
+    def find(self, address: int) -> Allocation | None:
+        """The live allocation that holds this byte."""
+        return self.overlapping(address, 1)
+
+    def overlapping(self, address: int, size: int) -> Allocation | None:
+        """The last live allocation that shares a byte with this range."""
+        address = self.arena.host_address(address)
+        with self._lock:
+            index = bisect.bisect_left(self._starts, address + size)
+            if index == 0:
+                return None
+            allocation = self._allocations[self._starts[index - 1]]
+        return allocation if address < allocation.host_address + allocation.size else None
+
+    def owned_by(self, device: Device) -> list[Allocation]:
+        with self._lock:
+            return [allocation for allocation in self._allocations.values() if allocation.device is device]
+
+
+_creation = threading.Lock()
+_create = functools.cache(AddressSpace)
+
+
+def address_space() -> AddressSpace:
+    """There is one, as there is one arena."""
+    with _creation:
+        return _create()

@@ -1,0 +1,187 @@
+"""A virtual GPU with one context on it: memory, streams, modules, limits and the sticky error."""
+
+from __future__ import annotations
+
+import collections
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from warpglass.devices import attributes
+from warpglass.errors import CudaError
+from warpglass.machine.address_space import Allocation, Kind
+from warpglass.machine.allocator import GRANULE
+from warpglass.machine.engine import Engine, Marker
+from warpglass.machine.limits import Limits
+from warpglass.machine.memory import Memory
+from warpglass.machine.pools import MemoryPool
+from warpglass.machine.stream import Stream
+
+if TYPE_CHECKING:
+    from warpglass.devices import DeviceSpec
+    from warpglass.machine.capture import Capture
+    from warpglass.machine.event import Event
+    from warpglass.machine.faults import Fault
+    from warpglass.machine.module import LoadedModule
+    from warpglass.machine.observer import Observer
+    from warpglass.ptx.ir import Variable
+    from warpglass.ptx.module import Module
+
+
+class Device:
+    """Safe to use from several host threads.
+
+    As on a GPU, a kernel's fault comes to light when the host next waits for the device. From then until `reset`,
+    everything fails with the same error.
+    """
+
+    priority_range = (0, -5)  # of streams: the least, and the greatest
+
+    def __init__(self, spec: DeviceSpec, ordinal: int = 0) -> None:
+        self.spec = spec
+        self.ordinal = ordinal
+        self.lock = threading.RLock()
+        self.observers: list[Observer] = []
+        self.on_fault: Callable[[Fault], None] | None = None  # called once for each fault
+        self.on_reset: list[Callable[[Device], None]] = []  # called after each reset
+        self._start()
+
+    def _start(self) -> None:
+        self.engine = Engine()
+        self.fault: Fault | None = None
+        self.flags = 0
+        self.cache_preference = 0
+        self.peers: set[Device] = set()
+        self.captures: list[Capture] = []
+        self.ahead_of_legacy: dict[Stream, None] = {}  # blocking streams with work that it has not waited for
+        self.memory = Memory(self)
+        self.limits = Limits(self)
+        self.legacy_stream = Stream(self)
+        self.default_pool = self.pool = MemoryPool(self)
+        self._variables: dict[LoadedModule, list[Allocation]] = {}
+        self._kept: collections.deque[tuple[Marker, object]] = collections.deque()
+
+    def check(self) -> None:
+        """Raise the sticky error, if there is one."""
+        if self.fault is not None:
+            raise CudaError(self.fault.error, "an earlier kernel failed")
+
+    def synchronize(self) -> None:
+        for capture in self.captures:
+            capture.fail("cudaErrorStreamCaptureUnsupported", "the device cannot be waited for during a capture")
+        self.engine.synchronize()
+        self.settle(None)
+
+    def settle(self, finished: Event | Stream | None) -> None:
+        """Do what CUDA does whenever the host has seen work finish: print its output, and report its fault."""
+        self.collect()
+        if self._kept:
+            self._drop_finished()
+        if self.memory.freeing:
+            for pool in list(self.memory.freeing):
+                pool.release_finished()
+        for observer in self.observers:
+            observer.synchronized(finished)
+        if self.fault is not None:
+            raise CudaError(self.fault.error, self.fault.message)
+
+    def collect(self) -> None:
+        """Print what finished kernels printed, and take note of a fault. Neither waits nor raises."""
+        engine = self.engine
+        engine.flush_output()
+        fault = engine.fault
+        if fault is not None and self.fault is None:
+            with self.lock:
+                first, self.fault = self.fault is None, fault
+            if first and self.on_fault is not None:
+                self.on_fault(fault)
+
+    def reset(self) -> None:
+        """Finish all work and free everything. Streams, events and modules from before are stale."""
+        self.engine.synchronize()
+        self.collect()
+        with self.lock:
+            self.memory.release_all()
+            self._start()
+        for hook in self.on_reset:
+            hook(self)
+
+    def load(self, ptx: Module, managed: dict[str, Allocation] | None = None) -> LoadedModule:
+        """Give a module its variables. Devices that pass the same `managed` share its managed ones."""
+        from warpglass.machine.module import LoadedModule
+
+        self.check()
+        owned: list[Allocation] = []
+
+        def allocate(variable: Variable) -> int:
+            shared = managed if variable.managed else None
+            if shared is not None and variable.name in shared:
+                return shared[variable.name].address
+            allocation = self.memory.allocate(
+                max(variable.size, 1),
+                Kind.MANAGED if variable.managed else Kind.DEVICE,
+                purpose=f"variable {variable.name}",
+                alignment=max(variable.align, GRANULE),
+            )
+            if shared is None:
+                owned.append(allocation)
+            else:
+                shared[variable.name] = allocation
+                allocation.outlives_reset = True
+            return allocation.address
+
+        module = LoadedModule(ptx, self.engine, self.spec, allocate)
+        self._variables[module] = owned
+        return module
+
+    def unload(self, module: LoadedModule) -> None:
+        self.engine.synchronize()
+        self.collect()
+        for allocation in self._variables.pop(module, ()):
+            self.memory.release(allocation)
+
+    def keep_until(self, marker: Marker, resource: object) -> None:
+        """Keep an object alive for work that is still queued."""
+        self._drop_finished()
+        self._kept.append((marker, resource))
+
+    def _drop_finished(self) -> None:
+        with self.lock:
+            while self._kept and self._kept[0][0].reached:
+                self._kept.popleft()
+
+    def forget_idle_streams(self) -> None:
+        """Let go of streams that the legacy stream need not wait for. Observers still want to hear of that order."""
+        if self.ahead_of_legacy and not self.observers:
+            with self.lock:
+                self.ahead_of_legacy = {stream: None for stream in self.ahead_of_legacy if not stream.queue.idle}
+
+    def enable_peer(self, peer: Device) -> None:
+        if peer.ordinal == self.ordinal:
+            raise CudaError("cudaErrorInvalidDevice", "a device is not its own peer")
+        if peer in self.peers:
+            raise CudaError("cudaErrorPeerAccessAlreadyEnabled")
+        self.peers.add(peer)
+
+    def disable_peer(self, peer: Device) -> None:
+        if peer not in self.peers:
+            raise CudaError("cudaErrorPeerAccessNotEnabled")
+        self.peers.discard(peer)
+
+    def attribute(self, number: int) -> int:
+        """A cudaDeviceAttr or CUdevice_attribute."""
+        if number not in attributes.NAMES:
+            raise CudaError("cudaErrorInvalidValue", f"there is no device attribute {number}")
+        return self.named_attribute(attributes.NAMES[number])
+
+    def named_attribute(self, name: str) -> int:
+        return self.spec.named_attribute(name) + (self.ordinal if name == "PciBusId" else 0)
+
+    @property
+    def uuid(self) -> bytes:
+        return b"warpglass-gpu" + self.ordinal.to_bytes(3, "big")
+
+    @property
+    def pci_bus_id(self) -> str:
+        domain, bus, slot = map(self.named_attribute, ("PciDomainId", "PciBusId", "PciDeviceId"))
+        return f"{domain:04X}:{bus:02X}:{slot:02X}.0"

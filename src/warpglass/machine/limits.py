@@ -1,0 +1,79 @@
+"""A device's adjustable limits, and the heap that one of them sizes."""
+
+from __future__ import annotations
+
+import enum
+from typing import TYPE_CHECKING
+
+from warpglass.errors import CudaError
+from warpglass.machine.allocator import round_up
+
+if TYPE_CHECKING:
+    from warpglass.machine.address_space import Allocation
+    from warpglass.machine.device import Device
+
+
+class Limit(enum.IntEnum):
+    """Numbered as cudaLimit and CUlimit are."""
+
+    STACK_BYTES = 0
+    PRINTF_BYTES = 1
+    HEAP_BYTES = 2
+    SYNC_DEPTH = 3
+    PENDING_LAUNCHES = 4
+    L2_FETCH_BYTES = 5
+    PERSISTING_L2_BYTES = 6
+
+
+_DEFAULTS: dict[int, int] = {
+    Limit.STACK_BYTES: 1024,
+    Limit.PRINTF_BYTES: 8650752,
+    Limit.HEAP_BYTES: 8 << 20,
+    Limit.PENDING_LAUNCHES: 2048,
+    Limit.L2_FETCH_BYTES: 64,
+    Limit.PERSISTING_L2_BYTES: 0,
+}
+
+
+class Limits:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._values = dict(_DEFAULTS)
+        self._heap: Allocation | None = None
+        device.engine.state.stack_bytes = self._values[Limit.STACK_BYTES]
+        device.engine.provide_heap = self._provide_heap
+
+    def get(self, limit: int) -> int:
+        self._device.check()
+        if limit == Limit.SYNC_DEPTH:
+            raise CudaError("cudaErrorUnsupportedLimit", "kernels cannot wait for the kernels that they launch")
+        if limit not in self._values:
+            raise CudaError("cudaErrorInvalidValue", f"there is no limit {limit}")
+        return self._values[limit]
+
+    def set(self, limit: int, value: int) -> None:
+        self.get(limit)
+        device = self._device
+        if limit == Limit.STACK_BYTES:
+            value = round_up(value, 16)
+            self._require(value <= device.spec.max_local_bytes_per_thread, "a thread cannot have so large a stack")
+            device.synchronize()
+            device.engine.state.stack_bytes = value
+        elif limit == Limit.HEAP_BYTES:
+            self._require(self._heap is None, "the heap's size is fixed once a kernel that uses it was launched")
+        elif limit == Limit.L2_FETCH_BYTES:
+            self._require(value <= 128, "a fetch is at most 128 bytes")
+        elif limit == Limit.PERSISTING_L2_BYTES:
+            self._require(value <= device.named_attribute("MaxPersistingL2CacheSize"), "the L2 cache is too small")
+        self._values[limit] = value
+
+    def _provide_heap(self) -> tuple[int, int]:
+        with self._device.lock:
+            if self._heap is None:
+                self._heap = self._device.memory.allocate(max(self._values[Limit.HEAP_BYTES], 1), purpose="heap")
+            return self._heap.address, self._heap.size
+
+    @staticmethod
+    def _require(condition: bool, detail: str) -> None:
+        if not condition:
+            raise CudaError("cudaErrorInvalidValue", detail)

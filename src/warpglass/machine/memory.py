@@ -1,0 +1,132 @@
+"""One device's allocations: device, managed, pinned and registered memory."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from warpglass.errors import CudaError
+from warpglass.machine import host_memory
+from warpglass.machine.address_space import Allocation, Kind, address_space
+from warpglass.machine.allocator import GRANULE, footprint, round_up
+
+if TYPE_CHECKING:
+    from warpglass.machine.device import Device
+    from warpglass.machine.pools import MemoryPool
+
+
+def pitch_for(width: int) -> int:
+    """The distance between the rows of a pitched allocation."""
+    return round_up(width, GRANULE)
+
+
+class Memory:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self.space = address_space()
+        self.total = device.spec.memory_bytes
+        self.used = 0
+        self.freeing: set[MemoryPool] = set()  # pools with frees that streams have yet to reach
+        self._reserved: dict[int, int] = {}  # sizes of blocks of device memory, by host address
+
+    @property
+    def available(self) -> int:
+        """What can still be allocated, which the host's memory limits too."""
+        return max(0, min(self.total - self.used, self.space.host_capacity - self.space.host_used))
+
+    def allocate(
+        self, size: int, kind: Kind = Kind.DEVICE, *, flags: int = 0, purpose: str = "", alignment: int = GRANULE
+    ) -> Allocation:
+        """`size` is positive. Only the program's own device memory may hold old data; the rest starts as zero."""
+        self._device.check()
+        if kind is Kind.DEVICE:
+            start = self.reserve(size, alignment, zeroed=bool(purpose))
+            address = self.space.arena.device_address(start)
+        else:
+            start = address = self.space.reserve(size, alignment, zeroed=True)
+        return self.add(Allocation(address, start, size, kind, self._device, flags, purpose))
+
+    def free(self, address: int, *kinds: Kind) -> None:
+        """Free what the program allocated at this address, once the device is idle."""
+        self._device.check()
+        allocation = self.freeable(address, *kinds)
+        allocation.device.synchronize()
+        allocation.device.memory.release(allocation)
+
+    def freeable(self, address: int, *kinds: Kind) -> Allocation:
+        allocation = self.space.find(address)
+        if allocation is None:
+            raise CudaError("cudaErrorInvalidValue", f"{address:#x} was not allocated, or is already freed")
+        if allocation.address != address:
+            raise CudaError("cudaErrorInvalidValue", f"{address:#x} is not the start of its allocation")
+        if allocation.purpose or allocation.kind not in kinds:
+            what = allocation.purpose or f"{allocation.kind.value} memory"
+            raise CudaError("cudaErrorInvalidValue", f"this call cannot free {what}")
+        return allocation
+
+    def release(self, allocation: Allocation) -> None:
+        """Free at once. The caller knows that no queued work uses the memory."""
+        if allocation.pool is not None:
+            allocation.pool.free_now(allocation)
+            return
+        self.remove(allocation)
+        if allocation.graph_block is not None:
+            return
+        if allocation.kind is Kind.REGISTERED:
+            self.space.arena.remove_host_range(allocation.address)
+        elif allocation.kind is Kind.DEVICE:
+            self.unreserve(allocation.host_address)
+        else:
+            self.space.release(allocation.host_address, allocation.size)
+
+    def release_all(self) -> None:
+        for allocation in self.space.owned_by(self._device):
+            if not allocation.outlives_reset:
+                self.release(allocation)
+        for host_address in list(self._reserved):
+            self.unreserve(host_address)
+
+    def register(self, address: int, size: int, flags: int = 0) -> Allocation:
+        """Let the device reach a range of the host's own memory."""
+        self._device.check()
+        if not address or not size or self.space.arena.holds(address) or not host_memory.is_mapped(address, size):
+            raise CudaError("cudaErrorInvalidValue", f"{size} bytes at {address:#x} are not pageable host memory")
+        with self._device.lock:
+            if self.space.overlapping(address, size) is not None:
+                raise CudaError("cudaErrorHostMemoryAlreadyRegistered")
+            self.space.arena.add_host_range(address, size)
+            return self.add(Allocation(address, address, size, Kind.REGISTERED, self._device, flags))
+
+    def unregister(self, address: int) -> None:
+        allocation = self.space.find(address)
+        if allocation is None and address:
+            raise CudaError("cudaErrorHostMemoryNotRegistered")
+        self.free(address, Kind.REGISTERED)
+
+    # Pools and graphs keep blocks for longer than the allocations in them last, so they take these steps apart.
+
+    def reserve(self, size: int, alignment: int = GRANULE, *, zeroed: bool = False) -> int:
+        with self._device.lock:
+            left = self.total - self.used
+            if size > left:
+                raise CudaError("cudaErrorMemoryAllocation", f"{size} bytes asked for, but the device has {left} left")
+            start = self.space.reserve(size, alignment, zeroed=zeroed)
+            self._reserved[start] = size
+            self.used += footprint(size)
+        return start
+
+    def unreserve(self, host_address: int) -> None:
+        with self._device.lock:
+            size = self._reserved.pop(host_address)
+            self.space.release(host_address, size)
+            self.used -= footprint(size)
+
+    def add(self, allocation: Allocation) -> Allocation:
+        self.space.add(allocation)
+        for observer in self._device.observers:
+            observer.allocated(allocation)
+        return allocation
+
+    def remove(self, allocation: Allocation) -> None:
+        self.space.remove(allocation)
+        for observer in self._device.observers:
+            observer.freed(allocation)

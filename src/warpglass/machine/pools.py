@@ -1,0 +1,144 @@
+"""Stream-ordered allocation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from warpglass.errors import CudaError
+from warpglass.machine.address_space import Allocation, Kind
+from warpglass.machine.allocator import footprint, round_up
+
+if TYPE_CHECKING:
+    from warpglass.machine.device import Device
+    from warpglass.machine.engine import Marker
+    from warpglass.machine.stream import Stream
+
+_CHUNK = 32 << 20  # a GPU's pools grow by this much, which shows in their statistics
+_SEARCHED = 16  # how many of the latest frees an allocation considers
+
+
+@dataclass(slots=True)
+class _PendingFree:
+    """A block that earlier work of one stream may still be using."""
+
+    host_address: int
+    size: int
+    stream: Stream
+    marker: Marker
+
+
+class MemoryPool:
+    """A block that a stream frees is at once available to that stream, and to others when the stream gets there."""
+
+    def __init__(self, device: Device, max_size: int = 0) -> None:
+        self.device = device
+        self.max_size = max_size
+        self.release_threshold = 0
+        self.reuse_policies: dict[int, int] = {}  # hints, kept to be read back
+        self.access: dict[int, int] = {device.ordinal: 3}  # read and write, by device
+        self.used = self.used_high = self.reserved_high = 0
+        self._reserved = 0
+        self._memory = device.memory
+        self._pending: list[_PendingFree] = []
+
+    @property
+    def stale(self) -> bool:
+        return self._memory is not self.device.memory
+
+    @property
+    def reserved(self) -> int:
+        """What a GPU's pool would be holding on to."""
+        with self.device.lock:
+            self.release_finished()
+            if not self._pending:
+                self.trim(self.release_threshold)
+        return self._reserved
+
+    def trim(self, keep: int) -> None:
+        self._reserved = min(self._reserved, round_up(max(self.used, keep), _CHUNK))
+
+    def allocate(self, stream: Stream, size: int) -> int:
+        """The address of `size` bytes, for the stream's later work."""
+        if stream.capture is not None:
+            from warpglass.machine.graph_memory import GraphAllocate
+
+            work = GraphAllocate(self.device, size)
+            stream.enqueue(work)
+            return work.address
+        self.device.check()
+        if self.max_size and self.used + size > round_up(self.max_size, _CHUNK):
+            raise CudaError("cudaErrorMemoryAllocation", f"the pool may hold only {self.max_size} bytes")
+        start = self._reuse(stream, size) or self._reserve(size)
+        with self.device.lock:
+            self.used += size
+            self.used_high = max(self.used_high, self.used)
+            self._reserved = max(self._reserved, round_up(self.used, _CHUNK))
+            self.reserved_high = max(self.reserved_high, self._reserved)
+        address = self._memory.space.arena.device_address(start)
+        return self._memory.add(Allocation(address, start, size, Kind.DEVICE, self.device, pool=self)).address
+
+    def free_now(self, allocation: Allocation) -> None:
+        self._remove(allocation)
+        self._memory.unreserve(allocation.host_address)
+
+    def free_in_order(self, stream: Stream, allocation: Allocation) -> None:
+        """Free an allocation of device memory, from this pool or from none, after the stream's earlier work."""
+        with stream.device.lock:
+            stream.begin_work()
+            marker = None if stream.queue.idle else stream.queue.mark()
+        self._remove(allocation)
+        with self.device.lock:
+            if marker is None:
+                self._memory.unreserve(allocation.host_address)
+                return
+            self._pending.append(_PendingFree(allocation.host_address, allocation.size, stream, marker))
+            self._memory.freeing.add(self)
+
+    def release_finished(self) -> None:
+        with self.device.lock:
+            while self._pending and self._pending[0].marker.reached:
+                self._memory.unreserve(self._pending.pop(0).host_address)
+            if not self._pending:
+                self._memory.freeing.discard(self)
+
+    def _remove(self, allocation: Allocation) -> None:
+        self._memory.remove(allocation)
+        if allocation.pool is self:
+            with self.device.lock:
+                self.used -= allocation.size
+
+    def _reuse(self, stream: Stream, size: int) -> int | None:
+        with self.device.lock:
+            self.release_finished()
+            for index in range(max(0, len(self._pending) - _SEARCHED), len(self._pending)):
+                block = self._pending[index]
+                if block.stream is stream and footprint(block.size) == footprint(size):
+                    return self._pending.pop(index).host_address
+        return None
+
+    def _reserve(self, size: int) -> int:
+        try:
+            return self._memory.reserve(size)
+        except CudaError:
+            if not self._pending:
+                raise
+        for block in list(self._pending):
+            block.marker.wait()
+        self.release_finished()
+        return self._memory.reserve(size)
+
+
+def free_in_order(stream: Stream, address: int) -> None:
+    """Free device memory after the stream's earlier work or, during a capture, add a node that does."""
+    if stream.capture is not None:
+        from warpglass.machine.graph_memory import GraphFree
+
+        stream.enqueue(GraphFree(stream.device, address))
+        return
+    stream.device.check()
+    allocation = stream.device.memory.freeable(address, Kind.DEVICE)
+    if allocation.graph_block is not None:
+        stream.device.memory.release(allocation)
+    else:
+        (allocation.pool or allocation.device.default_pool).free_in_order(stream, allocation)

@@ -1,0 +1,116 @@
+"""Streams: queues of work, and the default stream's rules between them."""
+
+from __future__ import annotations
+
+import itertools
+from typing import TYPE_CHECKING
+
+from warpglass.machine.engine import Queue
+from warpglass.machine.event import Event, EventWait
+
+if TYPE_CHECKING:
+    from warpglass.machine.capture import Capture
+    from warpglass.machine.device import Device
+    from warpglass.machine.work import Work
+
+_ids = itertools.count(1)
+
+
+class Stream:
+    """A stream that is `blocking` and the legacy default stream each wait for the other's earlier work."""
+
+    def __init__(self, device: Device, *, blocking: bool = True, priority: int = 0) -> None:
+        device.check()
+        device.forget_idle_streams()
+        least, greatest = device.priority_range
+        self.device = device
+        self.queue = Queue(device.engine)
+        self.id = next(_ids)
+        self.blocking = blocking
+        self.priority = max(greatest, min(least, priority))
+        self.attributes: dict[int, bytes] = {}  # hints, kept to be read back
+        self.capture: Capture | None = None
+        self._issued = 0  # counted for the legacy stream only
+        self._legacy_followed = 0
+
+    @property
+    def stale(self) -> bool:
+        """Whether its device was reset since it was made."""
+        return self.queue.engine is not self.device.engine
+
+    def enqueue(self, work: Work) -> None:
+        """Run work after what the stream already has or, during a capture, add it to the graph."""
+        if self.capture is not None:
+            self.capture.add(self, work)
+            return
+        with self.device.lock:
+            self.begin_work()
+            work.submit(self)
+
+    def begin_work(self) -> None:
+        """Apply the default stream's rules to what is queued next. The caller holds the device's lock."""
+        device = self.device
+        if device.fault is not None:
+            device.check()
+        legacy = device.legacy_stream
+        if self is legacy:
+            self._issued += 1
+            if device.captures or device.ahead_of_legacy:
+                self._follow_blocking_streams()
+        elif self.blocking:
+            if self._legacy_followed != legacy._issued:
+                self._legacy_followed = legacy._issued
+                self.follow(legacy)
+            device.ahead_of_legacy[self] = None
+
+    def follow(self, other: Stream) -> None:
+        """Hold later work back until the other stream has done what it has now."""
+        if not other.queue.idle:
+            self.queue.wait_for(other.queue.mark())
+        for observer in self.device.observers:
+            observer.waiting(self, other)
+
+    def wait_for(self, event: Event, *, external: bool = False) -> None:
+        """Hold later work back until the event, as last recorded, is complete."""
+        if event.captured is not None and not external:
+            capture, nodes = event.captured
+            capture.join(self, nodes)
+        elif self.capture is None or external:
+            self.enqueue(EventWait(event))
+        elif event.marker is not None:
+            self.capture.fail("cudaErrorStreamCaptureIsolation", "the event was recorded outside the capture")
+
+    def synchronize(self) -> None:
+        self._prepare_to_observe()
+        self.queue.synchronize()
+        self.device.settle(self)
+
+    def query(self) -> bool:
+        """Whether all its work has finished."""
+        self._prepare_to_observe()
+        if not self.queue.idle:
+            return False
+        self.device.settle(self)
+        return True
+
+    def destroy(self) -> None:
+        """Work in flight still finishes."""
+        if self.capture is not None:
+            self.capture.abandon(self)
+
+    def _prepare_to_observe(self) -> None:
+        if self.capture is not None:
+            self.capture.fail("cudaErrorStreamCaptureUnsupported", "a capturing stream has no work to wait for")
+        device = self.device
+        if self is device.legacy_stream and (device.captures or device.ahead_of_legacy):
+            with device.lock:
+                self._follow_blocking_streams()
+
+    def _follow_blocking_streams(self) -> None:
+        device = self.device
+        for capture in device.captures:
+            if capture.blocks_legacy_stream:
+                capture.fail("cudaErrorStreamCaptureImplicit", "the legacy stream would wait for a capturing stream")
+        for stream in device.ahead_of_legacy:
+            self.follow(stream)
+        device.ahead_of_legacy.clear()

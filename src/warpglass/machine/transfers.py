@@ -1,0 +1,152 @@
+"""Copies and fills: which are valid, and which of them the host waits for."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import TYPE_CHECKING
+
+from warpglass.errors import CudaError
+from warpglass.machine.address_space import AddressSpace, Allocation, Kind
+from warpglass.machine.engine import Box
+from warpglass.machine.work import Copy, Fill
+
+if TYPE_CHECKING:
+    from warpglass.machine.device import Device
+    from warpglass.machine.stream import Stream
+
+_DIRECT_BYTES = 256 << 10  # beyond this, the workers' help is worth a trip through the queue
+_STAGED_BYTES = 1 << 20  # beyond this, an asynchronous copy from pageable memory waits for its stream
+_NULL_PAGE = 4096
+_ADDRESS_LIMIT = 1 << 56
+
+
+def plan_copy(
+    device: Device,
+    to: Box,
+    source: Box,
+    width: int,
+    height: int = 1,
+    depth: int = 1,
+    *,
+    to_device: bool = False,
+    from_device: bool = False,
+) -> Copy:
+    """Check a copy of `width` bytes a row. A side that the caller says is on the device cannot be pageable."""
+    if not (width and height and depth):
+        return Copy(to, source, width, height, depth, None, None)
+    space = device.memory.space
+    to_allocation = _locate(space, to, width, height, depth, to_device, "destination")
+    source_allocation = _locate(space, source, width, height, depth, from_device, "source")
+    return Copy(to, source, width, height, depth, to_allocation, source_allocation)
+
+
+def plan_fill(
+    device: Device, to: Box, value: int, value_size: int, width: int, height: int = 1, depth: int = 1
+) -> Fill:
+    """Check a fill of `width` bytes a row with a value of 1, 2 or 4 bytes."""
+    if value_size not in (1, 2, 4) or to.address % value_size or (height > 1 and to.row_pitch % value_size):
+        raise CudaError("cudaErrorInvalidValue", f"cannot fill {to.address:#x} with elements of {value_size} bytes")
+    allocation = None
+    if width and height and depth:
+        allocation = _locate(device.memory.space, to, width, height, depth, True, "destination")
+    return Fill(to, value % (1 << 8 * value_size), value_size, width, height, depth, allocation)
+
+
+def copy(stream: Stream, plan: Copy, *, asynchronous: bool) -> None:
+    """Issue a copy, and wait for it where CUDA does. Pageable memory is always free for reuse on return."""
+    to, source = plan.to_allocation, plan.source_allocation
+    if not plan.size:
+        stream.device.check()
+    elif stream.capture is not None:
+        stream.enqueue(plan)
+    elif to is None or (_on_host(to) and _on_host(source)):
+        _copy_and_wait(stream, plan)
+    elif source is None:
+        if asynchronous and plan.size <= _STAGED_BYTES:
+            _copy_staged(stream, plan)
+        else:
+            _copy_and_wait(stream, plan)
+    elif asynchronous or (to.kind is Kind.DEVICE and source.kind is Kind.DEVICE):
+        stream.enqueue(plan)
+    else:
+        _copy_and_wait(stream, plan)
+
+
+def fill(stream: Stream, plan: Fill, *, asynchronous: bool) -> None:
+    """Issue a fill. The host waits only for a synchronous one of memory that it can read."""
+    if plan.allocation is None:
+        stream.device.check()
+        return
+    stream.enqueue(plan)
+    if not asynchronous and plan.allocation.kind is not Kind.DEVICE:
+        stream.synchronize()
+
+
+def _on_host(allocation: Allocation | None) -> bool:
+    return allocation is None or allocation.kind is Kind.PINNED or allocation.kind is Kind.REGISTERED
+
+
+def _span(box: Box, width: int, height: int, depth: int) -> int:
+    return (depth - 1) * box.slice_pitch + (height - 1) * box.row_pitch + width
+
+
+def _locate(
+    space: AddressSpace, box: Box, width: int, height: int, depth: int, on_device: bool, side: str
+) -> Allocation | None:
+    if height > 1 and box.row_pitch < width:
+        raise CudaError("cudaErrorInvalidValue", f"the {side}'s pitch of {box.row_pitch} is less than the width")
+    address = box.address
+    end = address + _span(box, width, height, depth)
+    allocation = space.find(address)
+    if allocation is not None:
+        excess = space.arena.host_address(address) + end - address - allocation.host_address - allocation.size
+        if excess > 0:
+            detail = f"the {side} runs {excess} bytes past the end of an allocation of {allocation.size}"
+            raise CudaError("cudaErrorInvalidValue", detail)
+    elif space.arena.holds(address):
+        raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is freed, or outside its allocation")
+    elif address < _NULL_PAGE or end > _ADDRESS_LIMIT:
+        raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is not a valid pointer for this size")
+    elif on_device:
+        raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is host memory, not device memory")
+    return allocation
+
+
+def _begin_copy(stream: Stream, plan: Copy) -> bool:
+    """Announce a copy, and do it on this thread if it is small and nothing is ahead of it. Says whether it did."""
+    device = stream.device
+    stream.begin_work()
+    for observer in device.observers:
+        observer.copying(stream, plan)
+    if plan.size != plan.width or plan.width > _DIRECT_BYTES or not stream.queue.idle or device.engine.state.faulted:
+        return False
+    host_address = device.memory.space.arena.host_address
+    ctypes.memmove(host_address(plan.to.address), host_address(plan.source.address), plan.width)
+    return True
+
+
+def _copy_and_wait(stream: Stream, plan: Copy) -> None:
+    with stream.device.lock:
+        done = _begin_copy(stream, plan)
+        if not done:
+            stream.queue.copy(plan.to, plan.source, plan.width, plan.height, plan.depth)
+    if not done:
+        stream.queue.synchronize()
+    stream.device.settle(stream)
+
+
+def _copy_staged(stream: Stream, plan: Copy) -> None:
+    """Take a snapshot of the source, so that the call returns without waiting for the stream."""
+    with stream.device.lock:
+        if _begin_copy(stream, plan):
+            return
+        source = plan.source
+        rows = (
+            source.address + z * source.slice_pitch + y * source.row_pitch
+            for z in range(plan.depth)
+            for y in range(plan.height)
+        )
+        snapshot = ctypes.create_string_buffer(b"".join(ctypes.string_at(row, plan.width) for row in rows))
+        packed = Box(ctypes.addressof(snapshot), plan.width, plan.width * plan.height)
+        stream.queue.copy(plan.to, packed, plan.width, plan.height, plan.depth)
+        stream.device.keep_until(stream.queue.mark(), snapshot)

@@ -1,0 +1,110 @@
+"""The pieces of work that a stream runs and a graph holds. Each is checked when it is made, and never changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from warpglass.machine.engine import Box
+
+if TYPE_CHECKING:
+    from warpglass.machine.address_space import Allocation
+    from warpglass.machine.kernel import Kernel
+    from warpglass.machine.stream import Stream
+
+Dim3 = tuple[int, int, int]
+
+
+class Work(Protocol):
+    def submit(self, stream: Stream) -> None:
+        """Put the work in the stream's queue. Only `Stream.enqueue` calls this."""
+
+
+class Launch:
+    __slots__ = ("block", "cooperative", "grid", "kernel", "launcher", "params", "shared_bytes")
+
+    def __init__(
+        self, kernel: Kernel, grid: Dim3, block: Dim3, shared_bytes: int, params: bytes, cooperative: bool = False
+    ) -> None:
+        self.launcher = kernel.prepare(grid, block, shared_bytes, cooperative)
+        self.kernel = kernel
+        self.grid = grid
+        self.block = block
+        self.shared_bytes = shared_bytes
+        self.params = params
+        self.cooperative = cooperative
+
+    def submit(self, stream: Stream) -> None:
+        observers = stream.device.observers
+        for observer in observers:
+            observer.launching(stream, self)
+        self.launcher.submit(stream.queue, self.params)
+        for observer in observers:
+            observer.launched(stream, self)
+
+
+@dataclass(slots=True)
+class Copy:
+    """Made by `transfers.plan_copy`. An allocation is None for pageable host memory."""
+
+    to: Box
+    source: Box
+    width: int
+    height: int
+    depth: int
+    to_allocation: Allocation | None
+    source_allocation: Allocation | None
+
+    @property
+    def size(self) -> int:
+        return self.width * self.height * self.depth
+
+    def submit(self, stream: Stream) -> None:
+        for observer in stream.device.observers:
+            observer.copying(stream, self)
+        if self.size:
+            stream.queue.copy(self.to, self.source, self.width, self.height, self.depth)
+
+
+@dataclass(slots=True)
+class Fill:
+    """Made by `transfers.plan_fill`. `width` is in bytes, and the allocation is None only if the size is 0."""
+
+    to: Box
+    value: int
+    value_size: int
+    width: int
+    height: int
+    depth: int
+    allocation: Allocation | None
+
+    @property
+    def size(self) -> int:
+        return self.width * self.height * self.depth
+
+    def submit(self, stream: Stream) -> None:
+        for observer in stream.device.observers:
+            observer.filling(stream, self)
+        if self.size:
+            stream.queue.fill(self.to, self.value, self.value_size, self.width, self.height, self.depth)
+
+
+@dataclass(slots=True)
+class HostCall:
+    """A function of the program's. It must not raise. After a fault it is skipped, unless `after_fault`."""
+
+    function: Callable[[], None]
+    after_fault: bool = False
+
+    def submit(self, stream: Stream) -> None:
+        for observer in stream.device.observers:
+            observer.calling(stream, self)
+        engine = stream.device.engine
+
+        def call() -> None:
+            engine.flush_output()
+            if self.after_fault or engine.fault is None:
+                self.function()
+
+        stream.queue.call(call)
