@@ -41,6 +41,7 @@ _STATEMENT = re.compile(
 )
 _INSTRUCTION_NAME = re.compile(r"[a-z][a-z0-9_]*(?:\.\w+(?:::\w+)*)*")
 _SPACED_MODIFIER = re.compile(r"\s+(\.[A-Za-z][\w.:]*)")
+_ONE_VECTOR = re.compile(r"(?:([^{}]*),)?\s*\{([^{}]*)\}\s*(?:,([^{}]*))?")
 _TARGET_LISTS = (".branchtargets", ".calltargets")
 _LABELLED_DIRECTIVES = (".callprototype", *_TARGET_LISTS)
 _TAKE_BRACED_SCALARS = ("ld", "st", "ldu", "mov", "atom", "red")
@@ -197,7 +198,7 @@ class BodyParser:
         if not text.endswith(";"):
             raise self._error("this statement has no ';'")
         opcode, modifiers = self._split_names.get(name) or self._split_name(name)
-        operands = self._common_operands(text[:-1])
+        operands = self._common_operands(text[:-1]) if text != ";" else ()
         if operands is None:
             while spaced := _SPACED_MODIFIER.match(text):
                 name += spaced[1]
@@ -224,6 +225,8 @@ class BodyParser:
 
     def _common_operands(self, text: str) -> tuple[Operand, ...] | None:
         """None if any operand needs the whole grammar."""
+        if "{" in text:
+            return self._common_operands_with_vector(text)
         known = self._scope.operands
         operands = []
         for piece in text.split(","):
@@ -235,6 +238,15 @@ class BodyParser:
                 known[piece] = operand
             operands.append(operand)
         return tuple(operands)
+
+    def _common_operands_with_vector(self, text: str) -> tuple[Operand, ...] | None:
+        match = _ONE_VECTOR.fullmatch(text)
+        if not match:
+            return None
+        before, items, after = (self._common_operands(part) if part is not None else () for part in match.groups())
+        if before is None or items is None or after is None or len(items) == 1:
+            return None
+        return (*before, Group("{", items), *after)
 
     def _predicate(self, guard: str) -> Reg:
         name = guard.strip("@! \t\r\n\f\v")

@@ -49,7 +49,7 @@ class _Qualifiers:
 
 def registers(tokens: Tokens) -> list[Registers]:
     qualifiers = _qualifiers(tokens)
-    declared = []
+    declared: list[Registers] = []
     while not declared or tokens.accept(","):
         declared.append(Registers(tokens.name(), qualifiers.type, qualifiers.lanes, _range(tokens)))
     tokens.expect_end()

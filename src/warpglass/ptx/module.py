@@ -14,6 +14,13 @@ from warpglass.ptx.source_lines import FunctionNames
 from warpglass.ptx.symbols import SymbolTable
 from warpglass.ptx.unit import Unit
 
+# The text of a linked module is its units' texts with this line between them.
+_UNIT_SEPARATOR = "\n//--- warpglass: next linked unit ---\n"
+
+
+def units_of(text: str, name: str) -> list[Unit]:
+    return [Unit(part, name) for part in text.split(_UNIT_SEPARATOR)]
+
 
 class Module:
     """The variables and functions of one PTX text, or of several that `link` has joined.
@@ -24,7 +31,7 @@ class Module:
 
     def __init__(self, text: str | Sequence[Unit], name: str = "") -> None:
         self.name = name
-        self._units = [Unit(text, name)] if isinstance(text, str) else list(text)
+        self._units = units_of(text, name) if isinstance(text, str) else list(text)
         self._symbols = SymbolTable(self._units)
         self._function_names = [FunctionNames(unit) for unit in self._units]
         self._functions: dict[str, Function] = {}
@@ -34,8 +41,8 @@ class Module:
 
     @cached_property
     def text(self) -> str:
-        """For a linked module this is the units one after another, which `link.split` takes apart again."""
-        return "\n".join(self.texts)
+        """`Module(text)` makes the same module again. ptxas takes only one of `texts` at a time."""
+        return _UNIT_SEPARATOR.join(self.texts)
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -72,9 +79,9 @@ class Module:
             self._functions[name] = self._parse(name)
         return self._functions[name]
 
-    def unit_of(self, name: str) -> int:
-        """The unit that defines a symbol."""
-        return self._symbols.owners[name][0]
+    def origin_of(self, name: str) -> tuple[int, str]:
+        """The unit that defines a symbol, and its name there."""
+        return self._symbols.owners[name]
 
     def name_in(self, unit: int, name: str) -> str:
         """The module's name for what one unit calls `name`. They differ when units' internal symbols clash."""

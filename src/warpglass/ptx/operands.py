@@ -6,26 +6,39 @@ import re
 from collections.abc import Callable
 
 from warpglass.ptx import constants
-from warpglass.ptx.ir import Address, Decorated, Group, Imm, Operand, Reg, Sink, Symbol
+from warpglass.ptx.ir import Address, Decorated, FloatImm, Group, Imm, Operand, Reg, Sink, Special, Symbol
 from warpglass.ptx.scopes import Scope
 from warpglass.ptx.tokens import NAME, Tokens, is_name, shown
 
 _COMPONENTS = {".x": 0, ".y": 1, ".z": 2, ".w": 3, ".r": 0, ".g": 1, ".b": 2, ".a": 3}
 _SELECTOR = re.compile(r"\.(?:b[0-7]{1,4}|h[0-3]{1,2})")
 _DECIMAL = r"-?(?:0|[1-9][0-9]{0,17})"
-_COMMON = re.compile(rf"\s*(?:({NAME})|({_DECIMAL})|\[({NAME})(?:\+({_DECIMAL}))?\])\s*")
+_COMMON = re.compile(
+    rf"""\s*(?:
+      ({NAME})
+    | ({_DECIMAL})
+    | \[({NAME})(?:\+({_DECIMAL}))?\]
+    | 0[fF]([0-9a-fA-F]{{8}})
+    | (%(?:n?tid|n?ctaid)\.[xyz])
+    )\s*""",
+    re.VERBOSE,
+)
 
 
 def common_operand(text: str, scope: Scope) -> Operand | None:
-    """A short cut for a name, a decimal number or a simple address, which are nearly all that compilers write."""
+    """A short cut for a name, a plain number or a simple address, which are nearly all that compilers write."""
     match = _COMMON.fullmatch(text)
     if not match:
         return None
-    name, number, base_name, offset = match.groups()
+    name, number, base_name, offset, single, special = match.groups()
     if name:
         return scope.lookup(name)
     if number:
         return Imm(int(number))
+    if single:
+        return FloatImm(int(single, 16), 32)
+    if special:
+        return Special(special)
     base = scope.lookup(base_name)
     return Address(base, int(offset or 0)) if isinstance(base, Reg | Symbol) else None
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from warpglass.ptx.declarations import COMPONENTS, Registers
 from warpglass.ptx.ir import Group, Operand, Reg, Special, Symbol
 from warpglass.ptx.types import SCALAR_SPECIALS, VECTOR_SPECIALS
 
 _LONGEST_NUMBER = 20
+_CACHED_NAMES = 16384  # functions use the same names again and again
 
 
 class Scope:
@@ -33,7 +35,9 @@ class Scope:
 
     def declare_registers(self, registers: Registers) -> bool:
         if registers.number is None:
-            return self.declare(registers.name, self._register(registers.name, registers))
+            return self.declare(
+                registers.name, _register(registers.name + self.suffix, registers.type, registers.lanes)
+            )
         self.operands = {}
         return self._ranges.setdefault(registers.name, registers) is registers
 
@@ -53,16 +57,23 @@ class Scope:
 
     def _in_range(self, name: str) -> Operand | None:
         """Finds `%r12` in `%r<20>`, or in `%r1<5>`."""
-        shortest = max(len(name.rstrip("0123456789")), len(name) - _LONGEST_NUMBER)
-        for split in range(shortest, len(name)):
-            registers = self._ranges.get(name[:split])
-            if registers and (number := int(name[split:])) < (registers.number or 0):
-                found = self._names[name] = self._register(f"{registers.name}{number}", registers)
+        for prefix, number in _numberings(name):
+            registers = self._ranges.get(prefix)
+            if registers and number < (registers.number or 0):
+                found = self._names[name] = _register(f"{prefix}{number}{self.suffix}", registers.type, registers.lanes)
                 return found
         return None
 
-    def _register(self, name: str, registers: Registers) -> Operand:
-        name += self.suffix
-        if registers.lanes == 1:
-            return Reg(name, registers.type)
-        return Group("{", tuple(Reg(f"{name}.{part}", registers.type) for part in COMPONENTS[: registers.lanes]))
+
+@lru_cache(_CACHED_NAMES)
+def _numberings(name: str) -> tuple[tuple[str, int], ...]:
+    """Each way to read a name as a prefix and a number."""
+    shortest = max(len(name.rstrip("0123456789")), len(name) - _LONGEST_NUMBER)
+    return tuple([(name[:split], int(name[split:])) for split in range(shortest, len(name))])
+
+
+@lru_cache(_CACHED_NAMES)
+def _register(name: str, type_name: str, lanes: int) -> Operand:
+    if lanes == 1:
+        return Reg(name, type_name)
+    return Group("{", tuple(Reg(f"{name}.{part}", type_name) for part in COMPONENTS[:lanes]))
