@@ -20,9 +20,27 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from warpglass.capi.shim.values import (
-    Callback, DefaultStream, Dim3, Double, Float, In, Int, Int8, Int16, Int64, Out, Pointer, Ref, Size,
-    StreamPointer, String, UInt, UInt8, UInt16, UInt64,
-)  # fmt: skip
+    Callback,
+    DefaultStream,
+    Dim3,
+    Double,
+    Float,
+    In,
+    Int,
+    Int8,
+    Int16,
+    Int64,
+    Out,
+    Pointer,
+    Ref,
+    Size,
+    StreamPointer,
+    String,
+    UInt,
+    UInt8,
+    UInt16,
+    UInt64,
+)
 from warpglass.errors import CudaError
 
 __all__ = [

@@ -8,19 +8,22 @@ import weakref
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
+from warpglass import settings
 from warpglass.capi.shim import core
+from warpglass.errors import WarpglassError
 
 if TYPE_CHECKING:
     from warpglass.machine.engine import Engine
 
 Ending = Literal["exit", "crash", "interrupt", "timeout"]
 
-RUN_FOLDER_VARIABLE = "WARPGLASS_RUN"
+
 _EXIT_STATUS = {"fault": 1, "refused": 2}
 
 _told: set[str] = set()
 _hooks: list[Callable[[Ending], None]] = []
 _engines: weakref.WeakSet[Engine] = weakref.WeakSet()
+_stopped: weakref.WeakSet[Engine] = weakref.WeakSet()
 _address_describers: list[Callable[[int], str | None]] = []
 
 
@@ -46,6 +49,9 @@ def refuse(message: str) -> None:
 
 def report_fault(message: str) -> None:
     """Say that a kernel faulted or deadlocked. An exit status of 0 becomes 1."""
+    if any(engine.fault and engine.fault.message in message for engine in list(_stopped)):
+        return  # we stopped that kernel ourselves, and say so in stop_kernels
+    _told.add(message)
     tell(message)
     _record("fault")
 
@@ -76,26 +82,51 @@ def describe_address(address: int) -> str | None:
 def end(ending: Ending) -> None:
     """Called by the shim as the process ends."""
     if ending != "exit":
-        for engine in list(_engines):
-            _stop(engine, ending)
+        stop_kernels(quietly=ending == "crash")
     while _hooks:
         try:
             _hooks.pop(0)(ending)
+        except WarpglassError as error:
+            refuse(str(error))
         except Exception as error:
-            tell(f"could not finish at the program's {ending}: {error}")
+            refuse(f"internal error at the program's {ending}: {describe_bug(error)}")
 
 
-def _stop(engine: Engine, ending: Ending) -> None:
-    had_faulted = engine.fault is not None
-    engine.interrupt()
-    engine.flush_output()
-    if engine.fault is not None and not had_faulted and ending != "crash":
-        tell(engine.fault.message)
+def stop_kernels(quietly: bool = False) -> None:
+    """Stop what is running, and say where it was."""
+    for engine in list(_engines):
+        if engine.fault is None:
+            _stopped.add(engine)
+            engine.interrupt()
+        engine.flush_output()
+        if engine.fault is None:
+            _stopped.discard(engine)
+        elif not (quietly and engine in _stopped):
+            tell_once(engine.fault.message)
+
+
+def forget_parent() -> bool:
+    """In a forked child, drop what is the parent's to finish. Says whether the parent had a context."""
+    had_context = bool(_engines)
+    if had_context:
+        _engines.clear()
+        _hooks.clear()
+    return had_context
+
+
+def describe_bug(error: Exception) -> str:
+    """One line about an exception of ours, or its whole traceback under WARPGLASS_TRACEBACK=1."""
+    import traceback
+
+    if os.environ.get("WARPGLASS_TRACEBACK") == "1":
+        return "".join(traceback.format_exception(error))
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({place.filename}:{place.lineno}; WARPGLASS_TRACEBACK=1 shows more)"
 
 
 def _record(outcome: str) -> None:
     if core.loaded():
         core.library().wg_set_outcome(_EXIT_STATUS[outcome])
-    if folder := os.environ.get(RUN_FOLDER_VARIABLE):
-        with contextlib.suppress(OSError), open(os.path.join(folder, outcome), "a"):
-            pass
+    if folder := settings.run_folder():
+        with contextlib.suppress(OSError):
+            (folder / outcome).touch()

@@ -33,7 +33,9 @@ def _compile(library: Path, sources: Mapping[str, str], flags: Sequence[str]) ->
     c_files = [file_name for file_name in sources if file_name.endswith(".c")]
     draft = cache.draft_path(library)
     command = ["g++", "-shared", "-fPIC", "-O2", "-pthread", "-Wl,--as-needed", "-o", draft.name]
-    command += ["-x", "c", *c_files, "-x", "none", *flags]
+    for file_name in c_files:
+        command += ["-x", "c", file_name]  # g++ forgets the language after each file
+    command += ["-x", "none", *flags]
     try:
         result = subprocess.run(command, cwd=library.parent, stdin=subprocess.DEVNULL, capture_output=True)
     except FileNotFoundError:

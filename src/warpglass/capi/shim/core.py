@@ -44,4 +44,4 @@ def entry_point(library_name: str, symbol: str) -> int:
     """The address of an exported function, such as ("driver", "cuMemAlloc_v2"); 0 if the library has no such name."""
     from warpglass.capi.shim.catalogue import LIBRARIES
 
-    return int(library().wg_entry_point(LIBRARIES[library_name].soname.encode(), symbol.encode()))
+    return int(library().wg_entry_point(LIBRARIES[library_name].soname.encode(), os.fsencode(symbol)))

@@ -28,7 +28,7 @@ class Symbol(NamedTuple):
 
 
 class _Registration(ctypes.Structure):
-    """Mirrors `struct registration` in registrations.c."""
+    """Mirrors `struct registration` in registrations.h."""
 
     _fields_ = (
         ("host", ctypes.c_size_t),
@@ -41,7 +41,7 @@ class _Registration(ctypes.Structure):
 
 
 def find(address: int) -> Symbol | None:
-    """The symbol with this host address, or with this handle from __cudaGetKernel. A search: remember the answer."""
+    """The symbol with this host address, which is also a kernel's handle. A search: remember the answer."""
     found = core.library().wg_registration_find(address)
     return _symbol(found) if found else None
 

@@ -1,0 +1,94 @@
+"""Where the host program is, as source lines."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from warpglass.capi.shim import core
+
+_SECONDS_TO_RESOLVE = 15
+_GENERATED_FILE = re.compile(r"tmpxft_|\.stub\.c$|\.cudafe1\.")
+_TOOLKIT_HEADER = re.compile(r"^/usr/(include|lib)/|/nvidia/cu\d+/|/toolchain/include/|/include/(crt|cccl)/")
+
+
+class SourceFrame(NamedTuple):
+    function: str  # empty when unknown
+    file: str  # without debug information: the binary, and the line is 0
+    line: int
+
+    @property
+    def is_users(self) -> bool:
+        """Whether this is a line of the program, and not of a header or of code that nvcc generated."""
+        return self.line > 0 and not _GENERATED_FILE.search(self.file) and not _TOOLKIT_HEADER.search(self.file)
+
+
+def caller() -> int:
+    """An address inside the instruction that made the API call in progress on this thread. Cheap."""
+    return max(int(core.library().wg_caller()) - 1, 0)
+
+
+def backtrace(depth: int = 16) -> tuple[int, ...]:
+    """Addresses of the calls that led to the API call in progress, innermost first. Resolve them only if needed."""
+    addresses = (ctypes.c_size_t * depth)()
+    return tuple(addresses[: core.library().wg_backtrace(addresses, depth)])
+
+
+@functools.cache
+def resolve(addresses: tuple[int, ...]) -> list[SourceFrame]:
+    """The source lines of addresses in this process. An inlined call adds a frame."""
+    places = []
+    for address in addresses:
+        in_file = ctypes.c_size_t()
+        if binary := core.library().wg_locate(address, ctypes.byref(in_file)):
+            places.append((os.fsdecode(binary), in_file.value))
+    return resolve_in_files(places)
+
+
+def user_line(addresses: tuple[int, ...]) -> SourceFrame | None:
+    """The innermost line that the user wrote. For a launch, that is the line with `<<< >>>`."""
+    frames = resolve(addresses)
+    stubs = [index for index, frame in enumerate(frames) if "__device_stub_" in frame.function]
+    if stubs:
+        frames = frames[stubs[-1] + 2 :]  # a stub's caller is the kernel's host twin, at the kernel's own line
+    return next((frame for frame in frames if frame.is_users), None)
+
+
+def resolve_in_files(places: Sequence[tuple[str, int]]) -> list[SourceFrame]:
+    """The source lines of (binary, address in it) pairs."""
+    found = {}
+    for binary in {binary for binary, _ in places}:
+        addresses = sorted({address for other, address in places if other == binary})
+        for address, frames in zip(addresses, _addr2line(binary, addresses), strict=False):
+            found[binary, address] = frames
+    return [frame for place in places for frame in found.get(place) or [SourceFrame("", place[0], 0)]]
+
+
+def _addr2line(binary: str, addresses: Sequence[int]) -> list[list[SourceFrame]]:
+    """addr2line is part of binutils, which g++ needs."""
+    import subprocess
+
+    command = ["addr2line", "--addresses", "--functions", "--inlines", "--demangle", "-e", binary, *map(hex, addresses)]
+    environment = {"PATH": os.environ.get("PATH", "") + os.pathsep + os.defpath}
+    try:
+        result = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS_TO_RESOLVE, env=environment
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return []
+    answers = re.split(r"(?m)^0x[0-9a-f]+\n", os.fsdecode(result.stdout))[1:]
+    return [
+        [_frame(binary, function, place) for function, place in zip(lines[::2], lines[1::2], strict=False)]
+        for lines in map(str.splitlines, answers)
+    ]
+
+
+def _frame(binary: str, function: str, place: str) -> SourceFrame:
+    function = "" if function == "??" else function
+    if located := re.fullmatch(r"(.+):([1-9]\d*)( \(discriminator \d+\))?", place):
+        return SourceFrame(function, os.path.normpath(located[1]), int(located[2]))
+    return SourceFrame(function, os.path.realpath(binary), 0)

@@ -1,0 +1,75 @@
+"""Which C libraries we provide, and which function names each one has."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from warpglass.capi import exports
+from warpglass.toolchain import nvcc
+
+OUR_HEADERS = Path(nvcc.__file__).parent / "include"
+
+
+class CLibrary(NamedTuple):
+    name: str  # of its package under capi
+    soname: str
+    pattern: str  # of its functions' names
+    headers: tuple[str, ...]
+    versioned: bool = True  # its symbols carry the soname as their version, as NVIDIA's do
+    per_thread_forms: bool = False
+    c_source: str = ""
+
+    @property
+    def link_name(self) -> str:
+        return self.soname.rpartition(".")[0]
+
+
+_RUNTIME_HEADERS = (
+    "cuda_runtime_api.h", "cuda_profiler_api.h", "cuda_gl_interop.h", "cuda_egl_interop.h", "cuda_vdpau_interop.h",
+)  # fmt: skip
+_DRIVER_HEADERS = ("cuda.h", "cudaProfiler.h", "cudaGL.h", "cudaEGL.h", "cudaVDPAU.h")
+
+LIBRARIES = {
+    library.name: library
+    for library in (
+        CLibrary(
+            "runtime", "libcudart.so.13", r"(?:__)?cuda[A-Z]\w*", _RUNTIME_HEADERS, True, True, "compiler_calls.c"
+        ),
+        CLibrary("driver", "libcuda.so.1", r"cu[A-Z]\w*", _DRIVER_HEADERS, False, True),
+        CLibrary("cublas", "libcublas.so.13", r"cublas[A-Z]\w*", ("cublas_api.h", "cublas.h")),
+        CLibrary("cufft", "libcufft.so.12", r"cufft[A-Z]\w*", ("cufft.h",)),
+        CLibrary("curand", "libcurand.so.10", r"curand[A-Z]\w*", ("curand.h",)),
+    )
+}
+
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
+
+
+def header_paths(library: CLibrary) -> list[Path]:
+    candidates = (folder / header for header in library.headers for folder in (OUR_HEADERS, nvcc.include_folder()))
+    return [path for path in candidates if path.exists()]
+
+
+def header_text(library: CLibrary) -> str:
+    return "\n".join(_COMMENT.sub("", path.read_text(errors="replace")) for path in header_paths(library))
+
+
+def declared_names(library: CLibrary) -> set[str]:
+    """The functions that the headers declare, with the versioned names that their macros give them."""
+    text = header_text(library)
+    declared = re.findall(rf"API\s+({library.pattern})\s*\(", text)
+    renamed = re.findall(rf"#\s*define\s+{library.pattern}\s+(?:\w+\()?({library.pattern}_v\d+)\b", text)
+    return {exports.base_name(name) for name in declared + renamed}
+
+
+def written_names(library: CLibrary) -> set[str]:
+    """The functions that our chapters define, found without importing them. Not all are in a header."""
+    names: set[str] = set()
+    for source in exports.chapter_sources(library.name).values():
+        text = source.decode()
+        names.update(re.findall(rf"\ndef ({library.pattern})\(", text))
+        for aliases in re.findall(r"export_as\(([^)]*)\)", text):
+            names.update(re.findall(rf'"({library.pattern})"', aliases))
+    return names

@@ -1,0 +1,135 @@
+"""What python.c calls: it binds each C entry point to its Python function, and passes on the end of the process."""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import gc
+import os
+from collections.abc import Callable
+from typing import Any, get_type_hints
+
+from warpglass.capi import exports, process
+from warpglass.capi.shim import values
+from warpglass.capi.shim.calling_convention import FLOAT_RESULT, Frame, Slot
+from warpglass.errors import CudaError, PtxError, UnsupportedError, WarpglassError
+
+Handler = Callable[[int], int]  # from the address of a call's frame to its integer result
+
+_PER_THREAD_STREAM = 2
+_ERROR_UNKNOWN = 999
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+
+_forked_with_context = False
+
+
+def start(embedded: bool) -> None:
+    if embedded:
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)  # imports and compilation make many lasting objects
+    else:
+        atexit.register(process.end, "exit")
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def on_exit(*_unused: int) -> None:
+    process.end("exit")
+
+
+def on_host_interrupt(*_unused: int) -> None:
+    process.stop_kernels()
+
+
+def on_signal(number: int, address: int) -> None:
+    from warpglass.capi import process_crash
+
+    process_crash.end_by_signal(number, address)
+
+
+def bind(library_name: str, symbol: str) -> Handler:
+    try:
+        library, function = exports.find(library_name, symbol)
+        return _handler(library, symbol, function or _refusal(symbol))
+    except Exception as error:
+        _report(error, symbol)
+        return lambda frame: 0 if symbol.startswith("cudaGetError") else _ERROR_UNKNOWN
+
+
+def _refusal(symbol: str) -> Callable[[], None]:
+    def refuse() -> None:
+        raise UnsupportedError(f"{exports.base_name(symbol)} is not supported")
+
+    return refuse
+
+
+def _handler(library: exports.Library, symbol: str, function: Callable[..., Any]) -> Handler:
+    annotations = get_type_hints(function, include_extras=True)
+    returned = annotations.pop("return")
+    result = None if returned is type(None) else values.c_type(returned)
+    layout = Frame()
+    deliver = _delivery(result, layout) if result else None
+    default_stream = _PER_THREAD_STREAM if symbol.endswith(exports.PER_THREAD_SUFFIXES) else 0
+    slots = [_slot(annotation, layout, default_stream) for annotation in annotations.values()]
+    returns_status = result is None or (isinstance(result, values.Integer) and result.size == 4)
+
+    def handle(frame: int) -> int:
+        try:
+            if _forked_with_context and deliver is None:
+                raise CudaError("cudaErrorInitializationError", "CUDA cannot be used in a child forked after its use")
+            answer = function(*[load(frame + offset) for load, offset in slots])
+            return 0 if deliver is None else deliver(frame, answer)
+        except Exception as error:
+            status = library.status(error if isinstance(error, CudaError) else _report(error, symbol))
+            return status if returns_status else 0
+
+    return handle
+
+
+def _slot(annotation: Any, layout: Frame, default_stream: int) -> Slot:
+    if annotation == values.DefaultStream:
+        return lambda address: default_stream, 0
+    c_type = values.c_type(annotation)
+    load, offset = layout.place(c_type)
+    if default_stream and isinstance(c_type, values.StreamHandle):
+        return lambda address: load(address) or default_stream, offset
+    return load, offset
+
+
+def _delivery(result: values.CType, layout: Frame) -> Callable[[int, Any], int]:
+    """How a function's answer gets to where C looks for it."""
+    if isinstance(result, values.Integer):
+        return lambda frame, answer: int(answer)
+
+    if isinstance(result, values.Record):
+        load_pointer, offset = layout.result_pointer(result)
+
+        def through_pointer(frame: int, answer: Any) -> int:
+            pointer: int = load_pointer(frame + offset)
+            result.store(pointer, answer)
+            return pointer
+
+        return through_pointer
+
+    def through_frame(frame: int, answer: Any) -> int:
+        result.store(frame + FLOAT_RESULT, answer)
+        return ctypes.c_uint64.from_address(frame + FLOAT_RESULT).value
+
+    return through_frame
+
+
+def _report(error: Exception, symbol: str) -> CudaError:
+    """Tell the user of a failure that is ours and not the program's, and give the nearest CUDA error."""
+    if isinstance(error, MemoryError):
+        return CudaError("cudaErrorMemoryAllocation", "the host is out of memory")
+    if isinstance(error, WarpglassError):
+        process.refuse(str(error))
+    else:
+        process.refuse(f"internal error in {symbol}: {process.describe_bug(error)}")
+    if isinstance(error, UnsupportedError):
+        return CudaError("cudaErrorNotSupported", str(error))
+    return CudaError("cudaErrorInvalidPtx" if isinstance(error, PtxError) else "cudaErrorUnknown", str(error))
+
+
+def _after_fork() -> None:
+    """A context's worker threads do not exist in the child. NVIDIA's runtime refuses there too."""
+    global _forked_with_context
+    _forked_with_context |= process.forget_parent()

@@ -1,0 +1,193 @@
+/* How the process ends: by exit, by a crash, or by a signal that asks it to stop.
+ *
+ * A signal handler cannot run Python, so it wakes a watcher thread that does. Each way out flushes stdio first,
+ * and an alarm ends the process even if the heap is broken or a lock is never released. */
+#include "shim.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#define SECONDS_TO_FINISH 20
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+static atomic_int ending_signal;
+static atomic_int outcome;
+static uintptr_t crash_address;
+static sem_t watcher_call;
+static atomic_bool has_watcher;
+static PER_THREAD bool is_reporting;
+static struct sigaction host_interrupt;
+
+EXPORT void wg_flush_output(void) {
+    fflush(stdout);
+    fflush(stderr);
+}
+
+/* std::cout has a buffer of its own after sync_with_stdio(false). */
+extern char cpp_cout[] __asm__("_ZSt4cout") __attribute__((weak, visibility("default")));
+extern void cpp_flush(void *stream) __asm__("_ZNSo5flushEv") __attribute__((weak, visibility("default")));
+
+static void flush_last_output(void) {
+    wg_flush_output();
+    if (cpp_cout && cpp_flush && *(void **)cpp_cout) cpp_flush(cpp_cout);
+}
+
+static _Noreturn void die(void) {
+    int number = ending_signal;
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    _exit(128 + number);
+}
+
+static _Noreturn void wait_for_the_end(void) {
+    for (;;) pause();
+}
+
+static void on_alarm(int number) { die(); }
+
+/* True for the first caller only. */
+static bool begin_ending(int number) {
+    int none = 0;
+    if (!atomic_compare_exchange_strong(&ending_signal, &none, number)) return false;
+    signal(SIGALRM, on_alarm);
+    alarm(SECONDS_TO_FINISH);
+    return true;
+}
+
+/* A program whose kernel we stopped must not run on, and report errors that are not its own. */
+void ending_hold_back(void) {
+    if (ending_signal && !is_reporting) wait_for_the_end();
+}
+
+static void *watch(void *unused) {
+    is_reporting = true;
+    for (;;) {
+        if (sem_wait(&watcher_call) != 0) continue;
+        if (ending_signal) break;
+        python_notify("on_host_interrupt", 0, 0);
+    }
+    flush_last_output();
+    python_notify("on_signal", ending_signal, crash_address);
+    wg_flush_output();
+    die();
+}
+
+static void on_crash(int number, siginfo_t *info, void *context) {
+    if (is_reporting) die();
+    if (begin_ending(number)) {
+        is_reporting = true;
+        bool by_access = (number == SIGSEGV || number == SIGBUS) && info->si_code > 0 && info->si_code != SI_KERNEL;
+        crash_address = by_access ? (uintptr_t)info->si_addr : UINTPTR_MAX;
+        flush_last_output();
+        backtrace_report_crash(number, crash_address);
+        if (!has_watcher) die();
+        sem_post(&watcher_call);
+    }
+    python_abandon_lock();
+    wait_for_the_end();
+}
+
+static void on_stop(int number) {
+    if (!begin_ending(number)) {
+        if (number == SIGINT) die(); /* a second Ctrl-C */
+        return;
+    }
+    if (!has_watcher) {
+        flush_last_output();
+        die();
+    }
+    sem_post(&watcher_call);
+    /* Keep the program still, but not for good: it may hold a lock that the watcher needs. */
+    if (!current_call && gettid() == getpid() && !python_is_host())
+        nanosleep(&(struct timespec){.tv_nsec = 500000000}, NULL);
+}
+
+/* A Python host turns Ctrl-C into an exception and lives on, but only once the kernel that it waits for stops. */
+static void on_host_interrupt(int number) {
+    host_interrupt.sa_handler(number);
+    if (has_watcher) sem_post(&watcher_call);
+}
+
+static void share_host_interrupt(void) {
+    sigaction(SIGINT, NULL, &host_interrupt);
+    void (*handler)(int) = host_interrupt.sa_handler;
+    if (handler == SIG_DFL || handler == SIG_IGN || handler == on_stop || host_interrupt.sa_flags & SA_SIGINFO) return;
+    struct sigaction shared = host_interrupt;
+    shared.sa_handler = on_host_interrupt;
+    sigaction(SIGINT, &shared, NULL);
+}
+
+void ending_start_watcher(void) {
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGALRM);
+    for (size_t i = 0; i < COUNT(crash_signals); i++) sigdelset(&blocked, crash_signals[i]);
+    pthread_t thread;
+    sem_init(&watcher_call, 0, 0);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    has_watcher = pthread_create(&thread, NULL, watch, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (python_is_host()) share_host_interrupt();
+}
+
+static void run_exit_hooks(void) {
+    ending_hold_back();
+    if (!python_is_host()) python_notify("on_exit", 0, 0);
+}
+
+/* Called as early as the program's own constructors, so that the hooks run after its static destructors. */
+void ending_watch_exit(void) {
+    static atomic_flag watching = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&watching)) atexit(run_exit_hooks);
+}
+
+EXPORT void wg_set_outcome(int status) {
+    if (status > outcome) outcome = status;
+}
+
+/* A Python host, such as a test runner, may have met the fault on purpose: its status is left to `warpglass run`. */
+static void correct_exit_status(int status, void *unused) {
+    ending_hold_back();
+    if (!outcome || python_is_host() || ((status & 0xff) != 0 && outcome != EXIT_REFUSED)) return;
+    flush_last_output();
+    fflush(NULL);
+    _exit(outcome);
+}
+
+static void reset_in_child(void) {
+    has_watcher = false;
+    outcome = 0;
+}
+
+static void handle_if_free(int number, const struct sigaction *action) {
+    struct sigaction present;
+    if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL) sigaction(number, action, NULL);
+}
+
+__attribute__((constructor)) static void install(void) {
+    static char spare_stack[256 * 1024]; /* so that a stack overflow can be reported too */
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+
+    struct sigaction crash = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    struct sigaction stop = {.sa_handler = on_stop, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < COUNT(crash_signals); i++) handle_if_free(crash_signals[i], &crash);
+    for (size_t i = 0; i < COUNT(stop_signals); i++) handle_if_free(stop_signals[i], &stop);
+
+    pthread_atfork(NULL, NULL, reset_in_child);
+    on_exit(correct_exit_status, NULL);
+}
