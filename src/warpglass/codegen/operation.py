@@ -57,6 +57,12 @@ class Operation:
             raise self.malformed("it names no type")
         return VALUE_TYPES[self.type_names[0]]
 
+    @property
+    def type_pair(self) -> tuple[Type, Type]:
+        if len(self.type_names) < 2:
+            raise self.malformed("it needs two types")
+        return self.types[0], self.types[1]
+
     # Modifiers
 
     def flag(self, name: str) -> bool:
@@ -101,9 +107,11 @@ class Operation:
     def source(self, index: int, type: Type | None = None) -> Value:
         return self.read(self.operand(index), type)
 
-    def sources(self, type: Type | None = None) -> list[Value]:
-        """Every operand but the first, less the carry flag."""
+    def sources(self, type: Type | None = None, count: int | None = None) -> list[Value]:
+        """Every operand but the first, less the carry flag. If `count` is given, there must be that many."""
         end = -1 if self.opcode in TAKES_CARRY else None
+        if count not in (None, len(self.operands[1:end])):
+            raise self.malformed(f"it takes {count} source operands")
         return [self.read(operand, type) for operand in self.operands[1:end]]
 
     def group(self, index: int, type: Type | None = None) -> list[Value]:
