@@ -42,7 +42,7 @@ def cache() -> Path | None:
 
 def run_folder() -> Path | None:
     """Where this process leaves its outcome and reports. None unless a `warpglass` command started it."""
-    return path("RUN_FOLDER")
+    return path("RUN")
 
 
 def text(name: str) -> str | None:

@@ -11,22 +11,14 @@ from pathlib import Path
 from warpglass.toolchain import cache, installation
 
 # Variables that change what nvcc, g++ or the linker does.
-_COMPILER_VARIABLES = (
-    "NVCC_PREPEND_FLAGS",
-    "NVCC_APPEND_FLAGS",
-    "NVCC_CCBIN",
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-)
+_COMPILER_VARIABLES = ("NVCC_CCBIN", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 
 
 def command_key(arguments: Sequence[str]) -> str:
     """A key for a compiler command, given in this folder and environment."""
     variables = [os.environ.get(name, "") for name in _COMPILER_VARIABLES]
     compiler = shutil.which("g++")
-    compiler_state = _stamp(compiler) if compiler else ""
+    compiler_state = stamp(compiler) if compiler else ""
     return cache.digest(installation.identity(), compiler_state, os.getcwd(), *variables, *arguments)
 
 
@@ -59,7 +51,7 @@ def read_make_rule(path: Path) -> list[str]:
 
 
 def _state(files: Sequence[str], folders: Sequence[str]) -> str:
-    contents = [_stamp(file) if _is_installed(file) else _content(file) for file in files]
+    contents = [stamp(file) if _is_installed(file) else _content(file) for file in files]
     # A new file can hide the one that was found last time, if it has the same name.
     names = {part for file in files for part in file.split("/")}
     listings = ["/".join(sorted(names.intersection(_listing(folder)))) for folder in folders]
@@ -79,7 +71,8 @@ def _is_settled(file: str, started_ns: int) -> bool:
         return False
 
 
-def _stamp(file: str) -> str:
+def stamp(file: str | Path) -> str:
+    """Changes when the file is rewritten."""
     try:
         status = os.stat(file)
     except OSError:

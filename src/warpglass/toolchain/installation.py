@@ -7,8 +7,9 @@ from pathlib import Path
 from warpglass import __version__
 from warpglass.errors import WarpglassError
 
+OLDEST_ARCHITECTURE = 75
 OWN_HEADERS = Path(__file__).parent / "include"
-INSTALL_NVCC = "install it with `pip install 'cuda-toolkit[nvcc,cccl,curand]==13.0.*'`"
+INSTALL_NVCC = "install it with `pip install 'cuda-toolkit[nvcc,cccl,curand,nvtx]==13.0.*'`"
 
 
 @functools.cache

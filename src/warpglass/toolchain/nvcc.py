@@ -1,16 +1,36 @@
-"""The CUDA C++ front end."""
+"""The CUDA C++ front end: the only module that runs nvcc. The rest of warpglass asks it for PTX, objects and links."""
 
+import json
 import os
+import re
+import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from warpglass.errors import BuildError
-from warpglass.toolchain import cache, dependencies, installation
+from warpglass.errors import BuildError, WarpglassError
+from warpglass.toolchain import cache, dependencies, installation, legacy, native, options, translation
+from warpglass.toolchain.options import Command, Option, folder_option
 
-OLDEST_ARCHITECTURE = 75
+# nvcc puts paths between double quotes in shell commands, where these are not plain text.
+_SHELL_CHARACTERS = re.compile(r"[$`\\]")
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int
+    messages: str  # what the compilers wrote to standard error
+    advice: tuple[str, ...]  # on the outdated features that were restored
+
+
+@dataclass(frozen=True)
+class Product:
+    data: bytes
+    warnings: str
+    advice: tuple[str, ...]
 
 
 def include_folder() -> Path:
@@ -26,27 +46,94 @@ def compile_ptx(
     flags: Sequence[str] = (),
 ) -> str:
     """PTX with line information for CUDA C++, given as text or a file. Raises BuildError with nvcc's message."""
-    if isinstance(source, str):
-        path = cache.cache_folder("sources") / cache.digest(source) / "source.cu"
-        if not cache.is_intact(path):
-            with cache.locked(path.parent):
-                cache.write_atomically(path, source.encode())
-                cache.seal(path)
-        source = path
-    folders = [*map(str, includes), str(installation.OWN_HEADERS)]
-    command = [str(installation.program("nvcc")), "-ptx", f"-arch=compute_{max(arch, OLDEST_ARCHITECTURE)}"]
-    command += [f"-D{name}={value}" for name, value in (defines or {}).items()]
-    command += [f"-I{folder}" for folder in folders]
-    command += [*flags, *([] if "-G" in flags else ["-lineinfo"]), "-x", "cu", os.fspath(source)]
-    key = dependencies.command_key(command)
-    ptx = dependencies.load("ptx", key)
-    if ptx is None:
-        with tempfile.TemporaryDirectory() as work:
-            started = time.time_ns()
-            outputs = ["-o", f"{work}/out.ptx", "-MD", "-MF", f"{work}/out.d"]
-            result = subprocess.run([*command, *outputs], capture_output=True)
-            if result.returncode:
-                raise BuildError((result.stdout + result.stderr).decode(errors="replace"))
-            ptx = Path(work, "out.ptx").read_bytes()
-            dependencies.store("ptx", key, ptx, dependencies.read_make_rule(Path(work, "out.d")), folders, started)
-    return ptx.decode(errors="replace")
+    path = _source_file(source, "source.cu") if isinstance(source, str) else source
+    command = options.parse(flags).without("-x").adding(Option("-ptx"), Option("-x", "cu"))
+    for name, value in (defines or {}).items():
+        command = command.adding(Option("-D", _plain_text(name if value is None else f"{name}={value}")))
+    command = command.adding(*(folder_option("-I", folder) for folder in includes))
+    return compile_source(translation.for_device(command, arch), os.fspath(path)).data.decode(errors="replace")
+
+
+def compile_source(command: Command, source: str) -> Product:
+    """What a translated command makes of one source file, from the cache if nothing has changed."""
+    return cached_product(command, source) or _compile_and_keep(command, source)
+
+
+def cached_product(command: Command, source: str) -> Product | None:
+    entry = dependencies.load("products", _product_key(command, source))
+    if entry is None:
+        return None
+    header, _, data = entry.partition(b"\n")
+    warnings, advice = json.loads(header)
+    return Product(data, warnings, tuple(advice))
+
+
+def run(command: Command, *, capture_output: bool = True) -> Result:
+    """Run a translated command. If it fails for want of something that CUDA removed, restore that and try again."""
+    restored: list[legacy.Removal] = []
+    while True:
+        status, messages = _spawn(legacy.restoring(command, restored), capture_output)
+        missing = [removal for removal in legacy.diagnose(messages) if removal not in restored] if status else []
+        if not missing:
+            return Result(status, messages, tuple(removal.advice for removal in restored))
+        restored += missing
+
+
+def _product_key(command: Command, source: str) -> str:
+    return dependencies.command_key(command.on(source).words())
+
+
+def _compile_and_keep(command: Command, source: str) -> Product:
+    with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
+        output, rule = Path(folder, "product"), Path(folder, "product.d")
+        outputs = (Option("-o", str(output)), Option("-MD"), Option("-MF", str(rule)))
+        compiled = command.adding(*outputs).on(_safe_source(source))
+        started_ns = time.time_ns()
+        result = run(compiled)
+        if result.status != 0 or not output.exists():
+            raise BuildError(f"could not compile {source}:\n{result.messages.rstrip()}")
+        product = Product(output.read_bytes(), result.messages, result.advice)
+        inputs = [source, *dependencies.read_make_rule(rule)]
+    entry = json.dumps([product.warnings, product.advice]).encode() + b"\n" + product.data
+    searched = command.items("-I", "-isystem")
+    dependencies.store("products", _product_key(command, source), entry, inputs, searched, started_ns)
+    return product
+
+
+def _spawn(command: Command, capture_output: bool) -> tuple[int, str]:
+    if not command.has("-ccbin") and "NVCC_CCBIN" not in os.environ and not shutil.which("g++"):
+        raise WarpglassError(f"g++ was not found; {native.INSTALL_COMPILER}")
+    words = [str(installation.program("nvcc")), *command.words()]
+    # A folder of its own takes nvcc's intermediate files with it, even after Ctrl-C.
+    with tempfile.TemporaryDirectory(prefix="warpglass-", ignore_cleanup_errors=True) as folder:
+        environment = {name: value for name, value in os.environ.items() if name not in options.FLAG_VARIABLES}
+        environment.update(TMPDIR=folder, LANGUAGE="en")  # `legacy` reads the host compiler's messages.
+        stdin, stdout = (subprocess.DEVNULL, subprocess.PIPE) if capture_output else (None, None)
+        try:
+            process = subprocess.run(words, env=environment, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+        except OSError as error:
+            raise WarpglassError(f"cannot run {words[0]}: {error.strerror}") from None
+    return process.returncode, ((process.stdout or b"") + process.stderr).decode(errors="replace")
+
+
+def _safe_source(source: str) -> str:
+    """The source, or a stand-in that includes it if a shell would interpret its path."""
+    path = os.path.realpath(source)
+    if not _SHELL_CHARACTERS.search(source + path):
+        return source
+    return str(_source_file(f'#include "{path}"\n', f"source{Path(source).suffix}"))
+
+
+def _source_file(text: str, name: str) -> Path:
+    path = cache.cache_folder("sources") / cache.digest(text) / name
+    if not cache.is_intact(path):
+        with cache.locked(path.parent):
+            cache.write_atomically(path, text.encode(errors="surrogateescape"))
+            cache.seal(path)
+    return path
+
+
+def _plain_text(definition: str) -> str:
+    """Escapes a macro definition, first for the shell that nvcc starts and then for nvcc's own lists."""
+    for_shell = _SHELL_CHARACTERS.sub(r"\\\g<0>", definition)
+    return re.sub(r"[\\,]", r"\\\g<0>", for_shell)

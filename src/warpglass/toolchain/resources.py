@@ -9,8 +9,6 @@ from pathlib import Path
 from warpglass.errors import BuildError
 from warpglass.toolchain import cache, installation
 
-OLDEST_ARCHITECTURE = 75
-
 
 @dataclass(frozen=True)
 class Usage:
@@ -35,7 +33,7 @@ def usage(ptx_text: str, kernel: str, arch: int = 90) -> Usage:
 
 def _target(ptx_text: str, arch: int) -> str:
     declared = re.search(r"^\s*\.target\s+sm_(\d+)([af]?)", ptx_text, flags=re.M)
-    number = max(arch, OLDEST_ARCHITECTURE)
+    number = max(arch, installation.OLDEST_ARCHITECTURE)
     if declared and (declared[2] or int(declared[1]) > number):
         return f"sm_{declared[1]}{declared[2]}"
     return f"sm_{number}"

@@ -1,0 +1,5 @@
+"""`python -m warpglass`."""
+
+from warpglass.cli.main import main
+
+main()

@@ -1,0 +1,119 @@
+"""Builds a PROGRAM, runs it on the virtual GPU and works out the exit status, for every command that takes one."""
+
+import contextlib
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+from warpglass import devices, settings
+from warpglass.capi.build import library_folder
+from warpglass.cli import messages, supervision
+from warpglass.errors import WarpglassError
+from warpglass.toolchain import binaries, options, program
+
+Ending = Literal["exit", "fault", "refused", "signal", "interrupt", "timeout"]
+
+_COMPILER_INPUTS = (*options.SOURCE_SUFFIXES, ".o", ".a")
+# The program's own handlers have explained the rest, or the user sent them.
+_UNEXPLAINED_SIGNALS = (signal.SIGKILL, signal.SIGXCPU, signal.SIGXFSZ, signal.SIGALRM, signal.SIGSYS)
+
+
+@dataclass(frozen=True)
+class Job:
+    command: Sequence[str]
+    environment: Mapping[str, str]  # added to ours
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int  # what warpglass should exit with
+    program_status: int  # the program's own; 128 + N if signal N killed it
+    ending: Ending
+
+
+def prepare(
+    words: Sequence[str],
+    arguments: Sequence[str] = (),
+    *,
+    device: str | None = None,
+    device_count: int | None = None,
+    nvcc_flags: Sequence[str] = (),
+    environment: Mapping[str, str] | None = None,
+) -> Job:
+    """Build the program, if `words` name sources. `nvcc_flags` are added to the user's. Raises WarpglassError."""
+    if not words:  # `warpglass run -- command`
+        words, arguments = arguments, ()
+    if not words:
+        raise WarpglassError("name a program to run, as in `warpglass run saxpy.cu`")
+    spec = devices.load(device or settings.device())
+    libraries = library_folder()
+    search_path = filter(None, [str(libraries), os.environ.get("LD_LIBRARY_PATH")])
+    variables = {
+        "WARPGLASS_DEVICE": spec.key,
+        "WARPGLASS_DEVICE_COUNT": str(device_count or settings.device_count()),
+        "LD_LIBRARY_PATH": os.pathsep.join(search_path),  # for programs that NVIDIA's own nvcc linked
+    }
+    settings.threads()  # A bad value is better reported here than from inside the program.
+    if words[0].startswith("-") or words[0].endswith(_COMPILER_INPUTS):
+        built = program.build([*words, *nvcc_flags], spec.ptx_target, libraries)
+        messages.relay(built.messages)
+        command = [str(built.executable)]
+    else:
+        command = [*_resolve(words[0]), *words[1:]]
+    return Job([*command, *arguments], {**variables, **(environment or {})})
+
+
+@contextlib.contextmanager
+def run_folder() -> Iterator[Path]:
+    """A fresh folder, in which every process under the command leaves its outcome and reports."""
+    with tempfile.TemporaryDirectory(prefix="warpglass-run-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+def execute(
+    job: Job,
+    folder: Path,
+    *,
+    timeout: float | None = None,
+    streams: tuple[IO[bytes] | None, IO[bytes] | None, IO[bytes] | None] = (None, None, None),
+) -> Outcome:
+    """Run the job to its end. `streams` are files to use in place of our standard input, output and error."""
+    environment = {**os.environ, **job.environment}
+    ended = supervision.supervise(job.command, environment, folder, timeout, streams)
+    status = ended.returncode if ended.returncode >= 0 else 128 - ended.returncode
+    if ended.timed_out:
+        messages.tell(f"stopped the program after {timeout:g} s (--timeout)")
+        return Outcome(messages.TIMED_OUT, status, "timeout")
+    if ended.returncode == -signal.SIGINT:
+        return Outcome(status, status, "interrupt")
+    if (folder / "refused").exists():
+        return Outcome(messages.REFUSED, status, "refused")
+    if -ended.returncode in _UNEXPLAINED_SIGNALS:
+        messages.tell(f"the program was killed by {signal.Signals(-ended.returncode).name}")
+    if ended.returncode < 0:
+        return Outcome(status, status, "signal")
+    if (folder / "fault").exists():
+        return Outcome(status or messages.FAULTED, status, "fault")
+    return Outcome(status, status, "exit")
+
+
+def _resolve(name: str) -> list[str]:
+    """The words that start a program which needs no building."""
+    if name.endswith(".py") and os.path.isfile(name):
+        return [sys.executable, name]
+    path = shutil.which(name) or shutil.which(os.path.join(".", name))
+    if path is None:
+        if os.path.isdir(name):
+            raise WarpglassError(f"{name} is a folder; name its source files, or build it with warpglass-nvcc")
+        if os.path.exists(name):
+            suffixes = ", ".join(options.SOURCE_SUFFIXES)
+            raise WarpglassError(f"{name} is neither executable nor a source file ({suffixes})")
+        raise WarpglassError(f"{name}: no such file or command")
+    binaries.check_runnable(Path(path))
+    return [path]

@@ -1,0 +1,119 @@
+"""Runs a command as a shell would, and stops every process under it at a timeout or a signal."""
+
+import contextlib
+import ctypes
+import math
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from warpglass.errors import WarpglassError
+
+GRACE_S = 2.0  # for a process to say where its kernel was, before it is killed
+_POLL_S = 0.1
+_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+_SENT_BY_TERMINAL = 0x80  # SI_KERNEL
+_SET_PARENT_DEATH_SIGNAL = 1  # PR_SET_PDEATHSIG
+
+
+@dataclass(frozen=True)
+class Ended:
+    returncode: int
+    timed_out: bool
+
+
+def supervise(
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    folder: Path,
+    timeout: float | None,
+    streams: tuple[IO[bytes] | None, IO[bytes] | None, IO[bytes] | None],
+) -> Ended:
+    """The command stays in our process group, so that it can use the terminal."""
+    # A signal that we were told to ignore, as by nohup, stays ignored.
+    awaited = {number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN} | {signal.SIGCHLD}
+    old_mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
+    prctl = ctypes.CDLL(None).prctl
+
+    def prepare_child() -> None:
+        prctl(_SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL))
+        signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
+
+    try:
+        try:
+            child = subprocess.Popen(
+                command,
+                env={**environment, "WARPGLASS_RUN": str(folder)},
+                stdin=streams[0],
+                stdout=streams[1],
+                stderr=streams[2],
+                close_fds=False,
+                preexec_fn=prepare_child,
+            )
+        except OSError as error:
+            raise WarpglassError(f"cannot run {command[0]}: {error.strerror}") from None
+        return _wait(_Family(child, folder), awaited, timeout)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
+
+
+class _Family:
+    """A child, its descendants, and orphans that still carry this run's folder in their environment."""
+
+    def __init__(self, child: subprocess.Popen[bytes], folder: Path) -> None:
+        self.child = child
+        self.folder = folder
+
+    def send(self, number: int) -> None:
+        for pid in self._members():
+            with contextlib.suppress(OSError):
+                os.kill(pid, number)
+
+    def stop(self, number: int) -> None:
+        self.send(number)
+        deadline = time.monotonic() + GRACE_S
+        while self._members() and time.monotonic() < deadline:
+            time.sleep(_POLL_S / 5)
+        self.send(signal.SIGKILL)
+        self.child.wait()
+
+    def _members(self) -> set[int]:
+        marker = os.fsencode(f"WARPGLASS_RUN={self.folder}\0")
+        members = {self.child.pid} if self.child.poll() is None else set()
+        parents = {}
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError, ValueError):
+                state, parent = (process / "stat").read_bytes().rpartition(b")")[2].split()[:2]
+                if state != b"Z":
+                    parents[int(process.name)] = int(parent)
+                    if marker in (process / "environ").read_bytes():
+                        members.add(int(process.name))
+        while children := {pid for pid, parent in parents.items() if parent in members} - members:
+            members |= children
+        return members
+
+
+def _wait(family: _Family, awaited: set[signal.Signals], timeout: float | None) -> Ended:
+    deadline = time.monotonic() + (timeout or math.inf)
+    interrupted = False
+    while family.child.poll() is None:
+        left = deadline - time.monotonic()
+        if left <= 0:
+            (family.folder / "timeout").touch()
+            family.stop(signal.SIGTERM)
+            return Ended(family.child.returncode, timed_out=True)
+        received = signal.sigtimedwait(awaited, min(left, _POLL_S))
+        if received is None or received.si_signo == signal.SIGCHLD:
+            continue
+        if received.si_signo != signal.SIGINT or interrupted:
+            family.stop(received.si_signo)
+        elif received.si_code != _SENT_BY_TERMINAL:  # The terminal has signalled the whole group already.
+            family.send(signal.SIGINT)
+        # A program may handle the first Ctrl-C and carry on, but not the second.
+        interrupted = True
+    return Ended(family.child.returncode, timed_out=False)

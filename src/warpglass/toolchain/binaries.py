@@ -1,0 +1,45 @@
+"""Recognises executables that were built for a real GPU in a way that warpglass cannot get underneath."""
+
+import mmap
+import re
+import subprocess
+from pathlib import Path
+
+from warpglass.errors import UnsupportedError
+
+_REBUILD = (
+    "Rebuild it with warpglass-nvcc in place of nvcc (`make NVCC=warpglass-nvcc`), or with CUDA 13's "
+    "`nvcc -cudart shared -gencode arch=compute_75,code=compute_75`."
+)
+
+
+def check_runnable(executable: Path) -> None:
+    """Raises UnsupportedError, saying how to rebuild. A program with no device code passes."""
+    if _mentions_device_code(executable) and (problems := _problems(executable)):
+        raise UnsupportedError(f"cannot run {executable}: {', and '.join(problems)}. {_REBUILD}")
+
+
+def _mentions_device_code(executable: Path) -> bool:
+    try:
+        with open(executable, "rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as data:
+            return data[:4] == b"\x7fELF" and data.rfind(b".nvFatBinSegment\0") >= 0
+    except (OSError, ValueError):
+        return False
+
+
+def _problems(executable: Path) -> list[str]:
+    from warpglass.ptx import fatbin, object_files
+
+    binaries = object_files.fat_binaries(executable.read_bytes())
+    if not binaries:
+        return []
+    problems = []
+    if not any(image.is_ptx for binary in binaries for image in fatbin.images(binary.data)):
+        problems.append("it holds machine code for a real GPU but no PTX")
+    imports = subprocess.run(["nm", "-Du", executable], capture_output=True).stdout.decode(errors="replace")
+    runtime = re.search(r"\b__cudaRegisterFatBinary\b(?:@+(\S+))?", imports)
+    if runtime is None:
+        problems.append("NVIDIA's static runtime is linked into it")
+    elif runtime[1] not in (None, "libcudart.so.13"):
+        problems.append(f"it needs {runtime[1]}, and warpglass provides libcudart.so.13")
+    return problems

@@ -1,0 +1,2 @@
+/* The header has moved. */
+#include <nvtx3/nvToolsExtCuda.h>

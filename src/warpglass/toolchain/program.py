@@ -1,0 +1,111 @@
+"""Builds an executable from sources and nvcc options, redoing only what a change has touched."""
+
+import os
+import re
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from warpglass import settings
+from warpglass.errors import BuildError
+from warpglass.toolchain import cache, dependencies, device_link, legacy, nvcc, options, toolkit, translation
+from warpglass.toolchain.options import Command, Option
+
+_LINK_ONLY = ("-l", "-L", "-Xlinker", "-Xnvlink", "-cudart", "-cudadevrt")
+
+
+@dataclass(frozen=True)
+class Program:
+    executable: Path
+    messages: str  # the compiler's warnings, and our note on outdated code
+
+
+def build(words: Sequence[str], arch: int, libraries: Path) -> Program:
+    """`words` are source files, objects and nvcc options in any order. Raises BuildError."""
+    given = options.parse(words).without("-run", "-link")
+    _check(given)
+    command = translation.for_device(given.without("-o", "-odir", "-MD", "-MMD", "-MF", "-MP", "-MT"), arch)
+    sources = [name for name in command.inputs if _is_source(name, command)]
+    objects = _compile(command.without(*_LINK_ONLY).adding(Option("-c")), sources)
+
+    linker = translation.with_our_libraries(command, toolkit.link_folder(libraries)).without("-x")
+    name = re.sub(r"[^\w.+-]", "_", Path(command.inputs[0]).stem)
+    executable = cache.cache_folder("programs") / dependencies.command_key(linker.words()) / name
+    prebuilt = [name for name in command.inputs if name not in sources]
+    _link_if_stale(linker.on(*prebuilt), [product.data for product in objects], executable)
+    if output := given.value("-o"):
+        _copy(executable, Path(output), given.inputs)
+
+    advice = [*translation.outdated_options(given), *(line for product in objects for line in product.advice)]
+    return Program(executable, "".join(product.warnings for product in objects) + legacy.note(advice))
+
+
+def _check(command: Command) -> None:
+    if not translation.links(command) or command.has("-shared", "-r", "-dryrun", "-V", "-h"):
+        raise BuildError("these nvcc options make no program to run; use warpglass-nvcc for other kinds of output")
+    if not command.inputs:
+        raise BuildError("no source file was given")
+    for name in command.inputs:
+        if not os.path.isfile(name):
+            problem = "is not a file" if os.path.exists(name) else "does not exist"
+            hint = "" if Path(name).suffix else " (the program's own arguments go after `--`)"
+            raise BuildError(f"{name} {problem}{hint}")
+
+
+def _is_source(name: str, command: Command) -> bool:
+    is_binary = re.search(r"\.(o|a|so(\.\d+)*)$", name)
+    return name.endswith(options.SOURCE_SUFFIXES) or (command.has("-x") and not is_binary)
+
+
+def _compile(command: Command, sources: list[str]) -> list[nvcc.Product]:
+    if len(sources) == 1:
+        return [nvcc.compile_source(command, sources[0])]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(settings.threads()) as pool:
+        return list(pool.map(lambda source: nvcc.compile_source(command, source), sources))
+
+
+def _link_if_stale(command: Command, objects: list[bytes], executable: Path) -> None:
+    contents = cache.digest(*objects).encode()
+    with cache.locked(executable.parent):
+        is_current = dependencies.load("links", str(executable)) == contents
+        if is_current and cache.is_intact(executable) and os.access(executable, os.X_OK):
+            return
+        started_ns = time.time_ns()
+        _link(command, objects, executable)
+        cache.seal(executable)
+        inputs = [*command.inputs, *command.libraries()]
+        dependencies.store("links", str(executable), contents, inputs, command.items("-L"), started_ns)
+
+
+def _link(command: Command, objects: list[bytes], executable: Path) -> None:
+    has_archives = any(library.endswith(".a") for library in command.libraries())
+    if not (command.is_relocatable or command.inputs or has_archives):
+        command = command.adding(Option("-nodlink"))  # There is no device code to link, and the step is slow.
+    draft = cache.draft_path(executable)
+    with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
+        paths = [Path(folder, f"{number}.o") for number in range(len(objects))]
+        for path, data in zip(paths, objects, strict=True):
+            path.write_bytes(data)
+        try:
+            result = nvcc.run(command.adding(Option("-o", str(draft))).on(*map(str, paths), *command.inputs))
+            if result.status != 0:
+                raise BuildError(f"could not link the program:\n{result.messages.rstrip()}")
+            device_link.check([draft])
+            os.replace(draft, executable)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _copy(executable: Path, output: Path, inputs: Sequence[str]) -> None:
+    if output.exists() and not output.is_file():
+        return  # such as /dev/null
+    if output.exists() and any(output.samefile(name) for name in inputs):
+        raise BuildError(f"-o {output} would overwrite an input file")
+    try:
+        cache.write_atomically(output, executable.read_bytes(), mode=0o777)
+    except OSError as error:
+        raise BuildError(f"cannot write {output}: {error.strerror}") from None

@@ -1,0 +1,114 @@
+"""A folder laid out like an installed CUDA toolkit, for the linker and for build systems that look for one.
+
+    bin/       nvcc (warpglass-nvcc) and NVIDIA's other tools
+    include/   NVIDIA's headers and ours
+    lib64/     what programs link against
+
+CMake and many Makefiles link with g++ and set no run path. So each library in lib64/ is a stub whose soname is the
+absolute path of the real one: whatever links against it finds warpglass with no environment set.
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from warpglass.errors import WarpglassError
+from warpglass.toolchain import cache, dependencies, installation, native
+
+_EMPTY_ARCHIVE = b"!<arch>\n"
+# Libraries whose contents are part of our other libraries, or are in headers.
+_EMPTY_LIBRARIES = ("cudadevrt", "culibos", "nvToolsExt")
+
+
+def link_folder(libraries: Path) -> Path:
+    """The toolkit's lib64/, brought up to date with `libraries`, the folder of our real shared libraries."""
+    folder = _home() / "lib64"
+    sources = sorted(libraries.glob("lib*.so.*"))
+    _refresh(folder, sources, lambda: _write_libraries(folder, sources))
+    return folder
+
+
+def complete(libraries: Path) -> Path:
+    """The whole toolkit folder."""
+    home = link_folder(libraries).parent
+    headers = [*(installation.root() / "include").iterdir(), *installation.OWN_HEADERS.iterdir()]
+    tools = [tool for tool in installation.program("nvcc").parent.iterdir() if not tool.suffix]
+    _refresh(home / "include", headers, lambda: _copy_headers(home / "include", headers))
+    _refresh(home / "bin", tools, lambda: _write_tools(home / "bin", tools))
+    _link(home / "nvvm", installation.root() / "nvvm")
+    _link(home / "lib", home / "lib64")
+    return home
+
+
+def _home() -> Path:
+    """One for each Python environment, whatever the version: CMake remembers this path."""
+    return cache.cache_folder("toolkits") / cache.digest(sys.prefix, str(installation.OWN_HEADERS))[:12]
+
+
+def _refresh(folder: Path, sources: list[Path], write: Callable[[], None]) -> None:
+    """Call `write` unless the folder and its sources are as they were after the last time."""
+
+    def state() -> bytes:
+        files = sorted([*sources, *folder.glob("[!.]*")])
+        return cache.digest(installation.identity(), *(f"{file} {dependencies.stamp(file)}" for file in files)).encode()
+
+    if cache.load("toolkit-states", str(folder)) != state():
+        with cache.locked(folder):
+            if cache.load("toolkit-states", str(folder)) != state():
+                write()
+                cache.store("toolkit-states", str(folder), state())
+
+
+def _write_libraries(folder: Path, libraries: list[Path]) -> None:
+    for library in libraries:
+        name = library.name.partition(".")[0]
+        stub = _stub(library).read_bytes()
+        cache.write_atomically(folder / f"{name}.so", stub)
+        # The linker reads a file that is not an archive as a script.
+        cache.write_atomically(folder / f"{name}_static.a", os.fsencode(f'INPUT("{folder / name}.so")\n'))
+    for name in _EMPTY_LIBRARIES:
+        cache.write_atomically(folder / f"lib{name}.a", _EMPTY_ARCHIVE)
+
+
+def _stub(library: Path) -> Path:
+    try:
+        listing = subprocess.run(["nm", "-DP", "--defined-only", library], capture_output=True, text=True, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise WarpglassError(f"nm, from binutils, could not list the symbols of {library}: {error}") from None
+    symbols = [line.split()[:2] for line in listing.stdout.splitlines()]
+    functions = sorted({name.partition("@")[0] for name, kind in symbols if kind in "TWi"})
+    source = "".join(f'__asm__(".globl {name}; .type {name}, %function; {name}: nop");\n' for name in functions)
+    return native.shared_library("stub.so", {"stub.c": source}, ["-Xlinker", f"-soname={library}"])
+
+
+def _copy_headers(folder: Path, headers: list[Path]) -> None:
+    """Files are copied, not linked, so that whatever overwrites the cache cannot reach the installed ones."""
+    for header in headers:
+        if header.is_dir():
+            _link(folder / header.name, header)
+        else:
+            os.replace(shutil.copy2(header, cache.draft_path(folder / header.name)), folder / header.name)
+
+
+def _write_tools(folder: Path, tools: list[Path]) -> None:
+    for tool in tools:
+        if tool.is_dir():
+            _link(folder / tool.name, tool)
+            continue
+        command = [sys.executable, "-P", "-m", "warpglass.cli.nvcc"] if tool.name == "nvcc" else [str(tool)]
+        script = f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'
+        cache.write_atomically(folder / tool.name, os.fsencode(script), mode=0o777)
+
+
+def _link(path: Path, target: Path) -> None:
+    if path.is_symlink() and path.readlink() == target:
+        return
+    if path.is_dir() and not path.is_symlink():  # The cache was copied by a tool that follows links.
+        shutil.rmtree(path)
+    draft = cache.draft_path(path)
+    draft.symlink_to(target)
+    os.replace(draft, path)

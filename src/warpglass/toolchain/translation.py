@@ -1,0 +1,91 @@
+"""Rewrites a user's nvcc options so that they build PTX for the virtual device, and link to our libraries."""
+
+import os
+import re
+from pathlib import Path
+
+from warpglass.errors import UnsupportedError
+from warpglass.toolchain import installation
+from warpglass.toolchain.options import Command, Option, folder_option
+
+_ARCHITECTURE_OPTIONS = ("-arch", "-code", "-gencode")
+# Link-time optimisation keeps device code in a private format, and compression would hide the PTX.
+_UNWANTED = ("-dlto", "-lto", "-gen-opt-lto", "-no-compress", "-compress-mode", "-Xfatbin")
+_REMOVED = ("-deviceemu", "-Xopencc", "-host-compilation", "-po", "-foreign")
+_RENAMED_STANDARDS = {"c++98": "c++03", "c++0x": "c++11", "c++1y": "c++14", "c++1z": "c++17", "c++2a": "c++20"}
+_NO_LINK = ("-c", "-dc", "-dw", "-ptx", "-cubin", "-fatbin", "-cuda", "-E", "-M", "-MM", "-lib", "-dlink", "-clean")
+
+
+def links(command: Command) -> bool:
+    """Whether the command makes an executable or a shared library."""
+    return not command.has(*_NO_LINK)
+
+
+def for_device(command: Command, arch: int) -> Command:
+    if command.has("-optix-ir", "-ltoir"):
+        raise UnsupportedError("-optix-ir and -ltoir are not supported: warpglass runs PTX")
+    translated = command.without(*_ARCHITECTURE_OPTIONS, *_UNWANTED, *_REMOVED, "-m", "-lineinfo")
+    translated = translated.adding(_target(command, arch), Option("-no-compress"))
+    if not command.has("-G") or command.has("-dopt"):
+        translated = translated.adding(Option("-lineinfo"))
+    if not command.has("-g"):
+        # Line tables are all that a backtrace needs, and cost far less than -g.
+        translated = translated.starting_with(Option("-Xcompiler", "-g1"))
+    if standard := _RENAMED_STANDARDS.get(command.value("-std") or ""):
+        translated = translated.without("-std").adding(Option("-std", standard))
+    return _with_our_headers(_cubin_as_fatbin(translated))
+
+
+def with_our_libraries(command: Command, folder: Path) -> Command:
+    """`folder` goes first, so that a Makefile's -L for an installed toolkit does not win."""
+    runtime = "none" if command.value("-cudart") == "none" else "shared"
+    options = [folder_option("-L", folder), Option("-cudart", runtime), Option("-cudadevrt", "none")]
+    if links(command):
+        # The runtime also reports crashes, so even a program that never calls it should load it.
+        options.append(Option("-Xlinker", "--no-as-needed"))
+    return command.without("-cudart", "-cudadevrt").starting_with(*options)
+
+
+def outdated_options(command: Command) -> list[str]:
+    """Advice on each option that a current nvcc would refuse."""
+    advice = [f"{name}: leave it out" for name in _REMOVED if command.has(name)]
+    if command.value("-m") == "32":
+        advice.append("-m32: leave it out")
+    oldest = min((int(number) for number, _ in _named_architectures(command)), default=None)
+    if oldest is not None and oldest < installation.OLDEST_ARCHITECTURE:
+        advice.append(f"sm_{oldest}: use -arch=sm_{installation.OLDEST_ARCHITECTURE} or newer, or -arch=native")
+    return advice
+
+
+def _named_architectures(command: Command) -> list[tuple[str, str]]:
+    return re.findall(r"(?:sm|compute|lto)_(\d+)([af]?)", " ".join(command.items(*_ARCHITECTURE_OPTIONS)))
+
+
+def _target(command: Command, arch: int) -> Option:
+    name = str(max(arch, installation.OLDEST_ARCHITECTURE))
+    if name == "90" and (name, "a") in _named_architectures(command):
+        name = "90a"
+    asks_for_registers = command.has("-res-usage") or bool({"-v", "--verbose"} & {*command.items("-Xptxas")})
+    if asks_for_registers and not command.has("-ptx", "-dlink") and not (command.is_relocatable and links(command)):
+        return Option("-gencode", f"arch=compute_{name},code=[sm_{name},compute_{name}]")
+    return Option("-gencode", f"arch=compute_{name},code=compute_{name}")
+
+
+def _cubin_as_fatbin(command: Command) -> Command:
+    """A cubin has only machine code. The driver API loads a fat binary in the same way, whatever its name."""
+    if not command.has("-cubin"):
+        return command
+    if not command.has("-o") and len(command.inputs) == 1:
+        command = command.adding(Option("-o", f"{Path(command.inputs[0]).stem}.cubin"))
+    return command.without("-cubin").adding(Option("-fatbin"))
+
+
+def _with_our_headers(command: Command) -> Command:
+    """Ours come after the user's folders, but before those of another toolkit, which may be of another version."""
+    ours = [folder_option("-I", installation.OWN_HEADERS)]
+    for position, option in enumerate(command.options):
+        if option.name == "-I" and os.path.isfile(f"{option.value}/cuda_runtime_api.h"):
+            nvidia = installation.root() / "include"
+            ours += [folder_option("-I", nvidia), folder_option("-I", nvidia / "cccl")]
+            return Command((*command.options[:position], *ours, *command.options[position:]), command.inputs)
+    return command.adding(*ours)
