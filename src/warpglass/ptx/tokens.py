@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     | \.[A-Za-z_][\w$]*(?:::\w+)*
     | 0[xXfFdDbB][0-9a-fA-F]+U?
     | (?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?U?
-    | {STRING}
+    | {STRING}?  # the closing quote is optional, or each quote of an open string would scan the line again
     | << | >> | <= | >= | == | != | && | \|\|
     | \{{[0-9,\s]{{64,}}\}}  # a long table of numbers is one token, for speed
     | \S""",

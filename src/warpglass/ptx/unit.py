@@ -23,6 +23,7 @@ _SECTION = re.compile(r"\.section\s+([\w.$]+)\s*(?=\{)")
 _REST_OF_LINE = re.compile(r".*")
 _FUNCTION_HEAD = re.compile(r"(?:[^;{.]+|\.pragma[^;]*;|\.)*")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
+_ESCAPES = re.compile(r"(?:\\(?:[0-3][0-7]{2}|[ -~]))+")
 _CONTROL_ESCAPES = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"b": b"\b", b"f": b"\f"}
 _MOVED_NAME = re.compile(rf"mov\.[bus](?:32|64)\s+{NAME}\s*,\s*([A-Za-z_$][\w$]*)")
 _CALL_TARGETS = re.compile(r"\.calltargets([^;]*)")
@@ -212,4 +213,4 @@ def _unquoted(literal: str) -> str:
         escape = match[1]
         return bytes([int(escape, 8)]) if len(escape) == 3 else _CONTROL_ESCAPES.get(escape, escape)
 
-    return os.fsdecode(_ESCAPE.sub(unescaped, literal[1:-1].encode(errors="surrogateescape")))
+    return _ESCAPES.sub(lambda run: os.fsdecode(_ESCAPE.sub(unescaped, run[0].encode())), literal[1:-1])
