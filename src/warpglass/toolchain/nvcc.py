@@ -56,10 +56,10 @@ def compile_ptx(
 
 def compile_source(command: Command, source: str) -> Product:
     """What a translated command makes of one source file, from the cache if nothing has changed."""
-    return cached_product(command, source) or _compile_and_keep(command, source)
+    return _cached_product(command, source) or _compile_and_keep(command, source)
 
 
-def cached_product(command: Command, source: str) -> Product | None:
+def _cached_product(command: Command, source: str) -> Product | None:
     entry = dependencies.load("products", _product_key(command, source))
     if entry is None:
         return None

@@ -13,6 +13,8 @@ from warpglass.errors import BuildError
 from warpglass.toolchain import cache, dependencies, device_link, legacy, nvcc, options, toolkit, translation
 from warpglass.toolchain.options import Command, Option
 
+Objects = dict[str, nvcc.Product]  # by source file
+
 _LINK_ONLY = ("-l", "-L", "-Xlinker", "-Xnvlink", "-cudart", "-cudadevrt")
 
 
@@ -34,12 +36,12 @@ def build(words: Sequence[str], arch: int, libraries: Path) -> Program:
     name = re.sub(r"[^\w.+-]", "_", Path(command.inputs[0]).stem)
     executable = cache.cache_folder("programs") / dependencies.command_key(linker.words()) / name
     prebuilt = [name for name in command.inputs if name not in sources]
-    _link_if_stale(linker.on(*prebuilt), [product.data for product in objects], executable)
+    _link_if_stale(linker.on(*prebuilt), objects, executable)
     if output := given.value("-o"):
         _copy(executable, Path(output), given.inputs)
 
-    advice = [*translation.outdated_options(given), *(line for product in objects for line in product.advice)]
-    return Program(executable, "".join(product.warnings for product in objects) + legacy.note(advice))
+    advice = [*translation.outdated_options(given), *(line for product in objects.values() for line in product.advice)]
+    return Program(executable, "".join(product.warnings for product in objects.values()) + legacy.note(advice))
 
 
 def _check(command: Command) -> None:
@@ -59,17 +61,18 @@ def _is_source(name: str, command: Command) -> bool:
     return name.endswith(options.SOURCE_SUFFIXES) or (command.has("-x") and not is_binary)
 
 
-def _compile(command: Command, sources: list[str]) -> list[nvcc.Product]:
+def _compile(command: Command, sources: list[str]) -> Objects:
     if len(sources) == 1:
-        return [nvcc.compile_source(command, sources[0])]
+        return {sources[0]: nvcc.compile_source(command, sources[0])}
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(settings.threads()) as pool:
-        return list(pool.map(lambda source: nvcc.compile_source(command, source), sources))
+        products = pool.map(lambda source: nvcc.compile_source(command, source), sources)
+        return dict(zip(sources, products, strict=True))
 
 
-def _link_if_stale(command: Command, objects: list[bytes], executable: Path) -> None:
-    contents = cache.digest(*objects).encode()
+def _link_if_stale(command: Command, objects: Objects, executable: Path) -> None:
+    contents = cache.digest(*(product.data for product in objects.values())).encode()
     with cache.locked(executable.parent):
         is_current = dependencies.load("links", str(executable)) == contents
         if is_current and cache.is_intact(executable) and os.access(executable, os.X_OK):
@@ -81,19 +84,22 @@ def _link_if_stale(command: Command, objects: list[bytes], executable: Path) -> 
         dependencies.store("links", str(executable), contents, inputs, command.items("-L"), started_ns)
 
 
-def _link(command: Command, objects: list[bytes], executable: Path) -> None:
+def _link(command: Command, objects: Objects, executable: Path) -> None:
     has_archives = any(library.endswith(".a") for library in command.libraries())
     if not (command.is_relocatable or command.inputs or has_archives):
         command = command.adding(Option("-nodlink"))  # There is no device code to link, and the step is slow.
     draft = cache.draft_path(executable)
     with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
-        paths = [Path(folder, f"{number}.o") for number in range(len(objects))]
-        for path, data in zip(paths, objects, strict=True):
-            path.write_bytes(data)
+        paths = {source: f"{folder}/{number}.o" for number, source in enumerate(objects)}
+        for source, path in paths.items():
+            Path(path).write_bytes(objects[source].data)
         try:
-            result = nvcc.run(command.adding(Option("-o", str(draft))).on(*map(str, paths), *command.inputs))
+            result = nvcc.run(command.adding(Option("-o", str(draft))).on(*paths.values(), *command.inputs))
             if result.status != 0:
-                raise BuildError(f"could not link the program:\n{result.messages.rstrip()}")
+                message = result.messages.rstrip()
+                for source, path in paths.items():
+                    message = message.replace(path, source)
+                raise BuildError(f"could not link the program:\n{message}")
             device_link.check([draft])
             os.replace(draft, executable)
         finally:

@@ -2,7 +2,7 @@
 #pragma once
 #pragma GCC system_header
 
-#include "cuda_runtime_api.h"
+#include <cuda_runtime_api.h>
 #include_next <cuda_runtime.h>
 
 #ifdef WARPGLASS_OLD_TEXTURE_REFERENCES

@@ -1,0 +1,3 @@
+__device__ int offset = 1;
+
+__device__ int twice(int value) { return 2 * value; }
