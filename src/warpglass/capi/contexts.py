@@ -79,6 +79,15 @@ def stream(handle: int) -> Stream:
     return found
 
 
+def device_outside_capture() -> Device:
+    """The current context, for a call such as an allocation, which a graph being captured would not replay."""
+    current = thread.current or device()
+    for capture in current.captures:
+        if capture.bars(thread.capture_mode):
+            capture.fail("cudaErrorStreamCaptureUnsupported", "this call is not allowed while a stream is captured")
+    return current
+
+
 def _after_reset(reset: Device) -> None:
     process.watch(reset.engine)
     for table in (handles.streams, handles.events, handles.pools):

@@ -16,6 +16,7 @@ from warpglass.machine.arena import arena
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
+    from warpglass.machine.graph_memory import GraphBlock
     from warpglass.machine.pools import MemoryPool
 
 
@@ -38,7 +39,7 @@ class Allocation:
     flags: int = 0
     purpose: str = ""  # empty if the program asked for it and may free it; else "variable x", "array", "heap", ...
     pool: MemoryPool | None = None
-    graph_block: object = None  # if a graph allocated it: what holds the memory, for the next launch too
+    graph_block: GraphBlock | None = None  # while a graph that allocates or frees it exists
     outlives_reset: bool = False
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import ctypes
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -79,7 +80,7 @@ class Device:
             self._drop_finished()
         if self.memory.freeing:
             for pool in list(self.memory.freeing):
-                pool.release_finished()
+                pool.settle()
         for observer in self.observers:
             observer.synchronized(finished)
         if self.fault is not None:
@@ -130,7 +131,11 @@ class Device:
                 allocation.outlives_reset = True
             return allocation.address
 
+        # Loading writes initial values, which must not replace what a shared variable holds by now.
+        kept = {old.address: ctypes.string_at(old.address, old.size) for old in (managed or {}).values()}
         module = LoadedModule(ptx, self.engine, self.spec, allocate)
+        for address, contents in kept.items():
+            ctypes.memmove(address, contents, len(contents))
         self._variables[module] = owned
         return module
 

@@ -19,13 +19,32 @@ def pitch_for(width: int) -> int:
     return round_up(width, GRANULE)
 
 
+class Usage:
+    """The statistics that a GPU keeps of a pool, which grows by whole chunks and shrinks when it is trimmed."""
+
+    CHUNK = 32 << 20
+
+    def __init__(self) -> None:
+        self.used = self.used_high = self.reserved = self.reserved_high = 0
+
+    def add(self, size: int) -> None:
+        self.used += size
+        self.used_high = max(self.used_high, self.used)
+        self.reserved = max(self.reserved, round_up(self.used, self.CHUNK))
+        self.reserved_high = max(self.reserved_high, self.reserved)
+
+    def trim(self, keep: int = 0) -> None:
+        self.reserved = min(self.reserved, round_up(max(self.used, keep), self.CHUNK))
+
+
 class Memory:
     def __init__(self, device: Device) -> None:
         self._device = device
         self.space = address_space()
         self.total = device.spec.memory_bytes
         self.used = 0
-        self.freeing: set[MemoryPool] = set()  # pools with frees that streams have yet to reach
+        self.graph_usage = Usage()
+        self.freeing: set[MemoryPool] = set()  # pools that have freed something since they last settled
         self._reserved: dict[int, int] = {}  # sizes of blocks of device memory, by host address
 
     @property
@@ -54,7 +73,7 @@ class Memory:
 
     def freeable(self, address: int, *kinds: Kind) -> Allocation:
         allocation = self.space.find(address)
-        if allocation is None:
+        if allocation is None or (allocation.graph_block is not None and not allocation.graph_block.live):
             raise CudaError("cudaErrorInvalidValue", f"{address:#x} was not allocated, or is already freed")
         if allocation.address != address:
             raise CudaError("cudaErrorInvalidValue", f"{address:#x} is not the start of its allocation")
@@ -68,9 +87,10 @@ class Memory:
         if allocation.pool is not None:
             allocation.pool.free_now(allocation)
             return
-        self.remove(allocation)
         if allocation.graph_block is not None:
+            allocation.graph_block.set_live(False)
             return
+        self.remove(allocation)
         if allocation.kind is Kind.REGISTERED:
             self.space.arena.remove_host_range(allocation.address)
         elif allocation.kind is Kind.DEVICE:
@@ -80,6 +100,7 @@ class Memory:
 
     def release_all(self) -> None:
         for allocation in self.space.owned_by(self._device):
+            allocation.graph_block = None
             if not allocation.outlives_reset:
                 self.release(allocation)
         for host_address in list(self._reserved):

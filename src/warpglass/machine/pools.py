@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from warpglass.errors import CudaError
 from warpglass.machine.address_space import Allocation, Kind
 from warpglass.machine.allocator import footprint, round_up
+from warpglass.machine.memory import Usage
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
     from warpglass.machine.engine import Marker
     from warpglass.machine.stream import Stream
 
-_CHUNK = 32 << 20  # a GPU's pools grow by this much, which shows in their statistics
 _SEARCHED = 16  # how many of the latest frees an allocation considers
 
 
@@ -37,26 +37,13 @@ class MemoryPool:
         self.release_threshold = 0
         self.reuse_policies: dict[int, int] = {}  # hints, kept to be read back
         self.access: dict[int, int] = {device.ordinal: 3}  # read and write, by device
-        self.used = self.used_high = self.reserved_high = 0
-        self._reserved = 0
+        self.usage = Usage()
         self._memory = device.memory
         self._pending: list[_PendingFree] = []
 
     @property
     def stale(self) -> bool:
         return self._memory is not self.device.memory
-
-    @property
-    def reserved(self) -> int:
-        """What a GPU's pool would be holding on to."""
-        with self.device.lock:
-            self.release_finished()
-            if not self._pending:
-                self.trim(self.release_threshold)
-        return self._reserved
-
-    def trim(self, keep: int) -> None:
-        self._reserved = min(self._reserved, round_up(max(self.used, keep), _CHUNK))
 
     def allocate(self, stream: Stream, size: int) -> int:
         """The address of `size` bytes, for the stream's later work."""
@@ -67,14 +54,11 @@ class MemoryPool:
             stream.enqueue(work)
             return work.address
         self.device.check()
-        if self.max_size and self.used + size > round_up(self.max_size, _CHUNK):
+        if self.max_size and self.usage.used + size > round_up(self.max_size, Usage.CHUNK):
             raise CudaError("cudaErrorMemoryAllocation", f"the pool may hold only {self.max_size} bytes")
         start = self._reuse(stream, size) or self._reserve(size)
         with self.device.lock:
-            self.used += size
-            self.used_high = max(self.used_high, self.used)
-            self._reserved = max(self._reserved, round_up(self.used, _CHUNK))
-            self.reserved_high = max(self.reserved_high, self._reserved)
+            self.usage.add(size)
         address = self._memory.space.arena.device_address(start)
         return self._memory.add(Allocation(address, start, size, Kind.DEVICE, self.device, pool=self)).address
 
@@ -91,26 +75,32 @@ class MemoryPool:
         with self.device.lock:
             if marker is None:
                 self._memory.unreserve(allocation.host_address)
-                return
-            self._pending.append(_PendingFree(allocation.host_address, allocation.size, stream, marker))
-            self._memory.freeing.add(self)
+            else:
+                self._pending.append(_PendingFree(allocation.host_address, allocation.size, stream, marker))
 
-    def release_finished(self) -> None:
+    def _release_finished(self) -> None:
         with self.device.lock:
             while self._pending and self._pending[0].marker.reached:
                 self._memory.unreserve(self._pending.pop(0).host_address)
+
+    def settle(self) -> None:
+        """The host has waited for the device, which is when a pool gives back what exceeds its threshold."""
+        with self.device.lock:
+            self._release_finished()
             if not self._pending:
+                self.usage.trim(self.release_threshold)
                 self._memory.freeing.discard(self)
 
     def _remove(self, allocation: Allocation) -> None:
         self._memory.remove(allocation)
-        if allocation.pool is self:
-            with self.device.lock:
-                self.used -= allocation.size
+        with self.device.lock:
+            self._memory.freeing.add(self)
+            if allocation.pool is self:
+                self.usage.add(-allocation.size)
 
     def _reuse(self, stream: Stream, size: int) -> int | None:
         with self.device.lock:
-            self.release_finished()
+            self._release_finished()
             for index in range(max(0, len(self._pending) - _SEARCHED), len(self._pending)):
                 block = self._pending[index]
                 if block.stream is stream and footprint(block.size) == footprint(size):
@@ -125,7 +115,7 @@ class MemoryPool:
                 raise
         for block in list(self._pending):
             block.marker.wait()
-        self.release_finished()
+        self._release_finished()
         return self._memory.reserve(size)
 
 

@@ -1,0 +1,207 @@
+"""Memory management: copies and fills."""
+
+from typing import Any
+
+from warpglass.capi import contexts
+from warpglass.capi.exports import DefaultStream, In, Int, Pointer, Size, StreamPointer
+from warpglass.capi.generated import runtime_enums as enums
+from warpglass.capi.generated.runtime_structs import (
+    cudaExtent,
+    cudaMemcpy3DParms,
+    cudaMemcpy3DPeerParms,
+    cudaPitchedPtr,
+)
+from warpglass.capi.runtime.library import api, require
+from warpglass.errors import CudaError
+from warpglass.machine import transfers
+from warpglass.machine.engine import Box
+from warpglass.machine.work import Copy
+
+# Whether the destination, and the source, must be memory that the device knows.
+_DIRECTIONS = {
+    enums.cudaMemcpyHostToHost: (False, False),
+    enums.cudaMemcpyHostToDevice: (True, False),
+    enums.cudaMemcpyDeviceToHost: (False, True),
+    enums.cudaMemcpyDeviceToDevice: (True, True),
+    enums.cudaMemcpyDefault: (False, False),
+}
+
+
+def plan(kind: int, to: Box, source: Box, width: int, height: int = 1, depth: int = 1) -> Copy:
+    if kind not in _DIRECTIONS:
+        raise CudaError("cudaErrorInvalidMemcpyDirection", f"there is no copy kind {kind}")
+    to_device, from_device = _DIRECTIONS[kind]
+    return transfers.plan_copy(
+        contexts.device(), to, source, width, height, depth, to_device=to_device, from_device=from_device
+    )
+
+
+def plan_3d(copy: cudaMemcpy3DParms | cudaMemcpy3DPeerParms, kind: int) -> Copy:
+    """The extent's width is in elements if either side is an array, and in bytes otherwise."""
+    extent = (copy.extent.width, copy.extent.height, copy.extent.depth)
+    if 0 in extent:
+        return plan(kind, Box(0), Box(0), *extent)
+    sides = ((copy.dstArray, copy.dstPtr, copy.dstPos), (copy.srcArray, copy.srcPtr, copy.srcPos))
+    boxes: list[Box | None] = [None, None]
+    element_sizes = set()
+    for index, (array, pitched, position) in enumerate(sides):
+        require(bool(array) != bool(pitched.ptr), "each side of a copy is either an array or a pointer")
+        if array:
+            from warpglass.capi.runtime.arrays import array_region
+
+            boxes[index], element_size = array_region(array, (position.x, position.y, position.z), extent)
+            element_sizes.add(element_size)
+    require(len(element_sizes) < 2, "the arrays' elements differ in size")
+    extent = (extent[0] * max(element_sizes, default=1), extent[1], extent[2])
+    to, source = (box or _region(*side[1:], extent) for box, side in zip(boxes, sides, strict=True))
+    return plan(kind, to, source, *extent)
+
+
+def _region(pitched: cudaPitchedPtr, position: Any, extent: tuple[int, int, int]) -> Box:
+    width, height, depth = extent
+    if height > 1 or depth > 1:
+        _require_pitch(pitched.pitch, width)
+        require(position.x + width <= pitched.pitch, "the copy runs past the end of a row")
+    if depth > 1:
+        require(height <= pitched.ysize, "the copy is higher than a slice", "cudaErrorInvalidPitchValue")
+        require(position.y + height <= pitched.ysize, "the copy runs past the end of a slice")
+    slice_pitch = pitched.pitch * pitched.ysize
+    address = pitched.ptr + position.z * slice_pitch + position.y * pitched.pitch + position.x
+    return Box(address, pitched.pitch, slice_pitch)
+
+
+def _require_pitch(pitch: int, width: int) -> None:
+    require(pitch >= width, f"a pitch of {pitch} is less than the width of {width}", "cudaErrorInvalidPitchValue")
+
+
+def _plan_2d(to: int, to_pitch: int, source: int, source_pitch: int, width: int, height: int, kind: int) -> Copy:
+    if height > 1:
+        _require_pitch(min(to_pitch, source_pitch), width)
+    return plan(kind, Box(to, to_pitch), Box(source, source_pitch), width, height)
+
+
+def _plan_peer(to: int, to_ordinal: int, source: int, source_ordinal: int, size: int) -> Copy:
+    contexts.primary(to_ordinal)
+    contexts.primary(source_ordinal)
+    return plan(enums.cudaMemcpyDeviceToDevice, Box(to), Box(source), size)
+
+
+def _plan_3d_peer(copy: cudaMemcpy3DPeerParms) -> Copy:
+    contexts.primary(copy.dstDevice)
+    contexts.primary(copy.srcDevice)
+    return plan_3d(copy, enums.cudaMemcpyDeviceToDevice)
+
+
+def issue(copy: Copy, stream: int, *, asynchronous: bool) -> None:
+    transfers.copy(contexts.stream(stream), copy, asynchronous=asynchronous)
+
+
+@api.export
+def cudaMemcpy(to: Pointer, source: Pointer, size: Size, kind: Int, stream: DefaultStream) -> None:
+    issue(plan(kind, Box(to), Box(source), size), stream, asynchronous=False)
+
+
+@api.export
+def cudaMemcpyAsync(to: Pointer, source: Pointer, size: Size, kind: Int, stream: StreamPointer) -> None:
+    issue(plan(kind, Box(to), Box(source), size), stream, asynchronous=True)
+
+
+@api.export
+def cudaMemcpy2D(
+    to: Pointer, to_pitch: Size, source: Pointer, source_pitch: Size, width: Size, height: Size, kind: Int,
+    stream: DefaultStream,
+) -> None:  # fmt: skip
+    issue(_plan_2d(to, to_pitch, source, source_pitch, width, height, kind), stream, asynchronous=False)
+
+
+@api.export
+def cudaMemcpy2DAsync(
+    to: Pointer, to_pitch: Size, source: Pointer, source_pitch: Size, width: Size, height: Size, kind: Int,
+    stream: StreamPointer,
+) -> None:  # fmt: skip
+    issue(_plan_2d(to, to_pitch, source, source_pitch, width, height, kind), stream, asynchronous=True)
+
+
+@api.export
+def cudaMemcpy3D(copy: In[cudaMemcpy3DParms], stream: DefaultStream) -> None:
+    issue(plan_3d(copy.get(), copy.get().kind), stream, asynchronous=False)
+
+
+@api.export
+def cudaMemcpy3DAsync(copy: In[cudaMemcpy3DParms], stream: StreamPointer) -> None:
+    issue(plan_3d(copy.get(), copy.get().kind), stream, asynchronous=True)
+
+
+@api.export
+def cudaMemcpyPeer(to: Pointer, to_ordinal: Int, source: Pointer, source_ordinal: Int, size: Size) -> None:
+    issue(_plan_peer(to, to_ordinal, source, source_ordinal, size), contexts.LEGACY_STREAM, asynchronous=False)
+
+
+@api.export
+def cudaMemcpyPeerAsync(
+    to: Pointer, to_ordinal: Int, source: Pointer, source_ordinal: Int, size: Size, stream: StreamPointer
+) -> None:
+    issue(_plan_peer(to, to_ordinal, source, source_ordinal, size), stream, asynchronous=True)
+
+
+@api.export
+def cudaMemcpy3DPeer(copy: In[cudaMemcpy3DPeerParms], stream: DefaultStream) -> None:
+    issue(_plan_3d_peer(copy.get()), stream, asynchronous=False)
+
+
+@api.export
+def cudaMemcpy3DPeerAsync(copy: In[cudaMemcpy3DPeerParms], stream: StreamPointer) -> None:
+    issue(_plan_3d_peer(copy.get()), stream, asynchronous=True)
+
+
+@api.export
+def cudaMemcpyBatchAsync(
+    to: In[Pointer], sources: In[Pointer], sizes: In[Size], count: Size, hints: Pointer, hint_starts: Pointer,
+    hint_count: Size, stream: StreamPointer,
+) -> None:  # fmt: skip
+    require(count and hints and hint_starts and hint_count, "a batch has copies, and attributes for them")
+    require(stream > contexts.LEGACY_STREAM, "a batch cannot go in the legacy default stream")
+    listed = zip(to.read(count), sources.read(count), sizes.read(count), strict=True)
+    for copy in [plan(enums.cudaMemcpyDefault, Box(into), Box(source), size) for into, source, size in listed]:
+        issue(copy, stream, asynchronous=True)
+
+
+def _fill(to: Box, value: int, width: int, height: int, depth: int, stream: int, *, asynchronous: bool) -> None:
+    fill = transfers.plan_fill(contexts.device(), to, value, 1, width, height, depth)
+    transfers.fill(contexts.stream(stream), fill, asynchronous=asynchronous)
+
+
+def _fill_3d(to: cudaPitchedPtr, value: int, extent: cudaExtent, stream: int, *, asynchronous: bool) -> None:
+    require(extent.depth <= 1 or extent.height <= to.ysize, "the extent is higher than a slice")
+    box = Box(to.ptr, to.pitch, to.pitch * to.ysize)
+    _fill(box, value, extent.width, extent.height, extent.depth, stream, asynchronous=asynchronous)
+
+
+@api.export
+def cudaMemset(to: Pointer, value: Int, size: Size, stream: DefaultStream) -> None:
+    _fill(Box(to), value, size, 1, 1, stream, asynchronous=False)
+
+
+@api.export
+def cudaMemsetAsync(to: Pointer, value: Int, size: Size, stream: StreamPointer) -> None:
+    _fill(Box(to), value, size, 1, 1, stream, asynchronous=True)
+
+
+@api.export
+def cudaMemset2D(to: Pointer, pitch: Size, value: Int, width: Size, height: Size, stream: DefaultStream) -> None:
+    _fill(Box(to, pitch), value, width, height, 1, stream, asynchronous=False)
+
+
+@api.export
+def cudaMemset2DAsync(to: Pointer, pitch: Size, value: Int, width: Size, height: Size, stream: StreamPointer) -> None:
+    _fill(Box(to, pitch), value, width, height, 1, stream, asynchronous=True)
+
+
+@api.export
+def cudaMemset3D(to: cudaPitchedPtr, value: Int, extent: cudaExtent, stream: DefaultStream) -> None:
+    _fill_3d(to, value, extent, stream, asynchronous=False)
+
+
+@api.export
+def cudaMemset3DAsync(to: cudaPitchedPtr, value: Int, extent: cudaExtent, stream: StreamPointer) -> None:
+    _fill_3d(to, value, extent, stream, asynchronous=True)

@@ -1,0 +1,33 @@
+"""Error handling."""
+
+from warpglass.capi import contexts
+from warpglass.capi.exports import Int, String
+from warpglass.capi.generated.runtime_errors import CODES, TEXTS
+from warpglass.capi.runtime.library import api
+
+_UNRECOGNIZED = "unrecognized error code"
+_NAMES = {code: name for name, code in CODES.items()}
+
+
+@api.export
+def cudaPeekAtLastError() -> Int:
+    thread = contexts.thread
+    fault = thread.current and thread.current.fault
+    return CODES[fault.error] if fault else thread.last_error
+
+
+@api.export
+def cudaGetLastError() -> Int:
+    code = cudaPeekAtLastError()
+    contexts.thread.last_error = 0
+    return code
+
+
+@api.export
+def cudaGetErrorName(code: Int) -> String:
+    return _NAMES.get(code, _UNRECOGNIZED)
+
+
+@api.export
+def cudaGetErrorString(code: Int) -> String:
+    return TEXTS.get(code, _UNRECOGNIZED)

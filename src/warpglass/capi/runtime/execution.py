@@ -1,0 +1,129 @@
+"""Execution control, and occupancy."""
+
+from warpglass.capi import contexts, launching
+from warpglass.capi.exports import DefaultStream, Dim3, In, Int, Out, Pointer, Size, StreamPointer, String, UInt
+from warpglass.capi.generated import runtime_enums as enums
+from warpglass.capi.generated.runtime_structs import cudaFuncAttributes, cudaLaunchAttribute, cudaLaunchConfig_t
+from warpglass.capi.runtime import binaries
+from warpglass.capi.runtime.library import api, require
+from warpglass.machine.function import Attribute
+
+_DISABLE_CACHING_OVERRIDE = 1
+
+
+@api.export_as("__cudaLaunchKernel")
+def cudaLaunchKernel(
+    kernel: Pointer, grid: Dim3, block: Dim3, arguments: Pointer, shared_bytes: Size, stream: StreamPointer
+) -> None:
+    function = binaries.function(kernel)
+    function.launch(contexts.stream(stream), grid, block, shared_bytes, function.pack(arguments))
+
+
+@api.export
+def cudaLaunchCooperativeKernel(
+    kernel: Pointer, grid: Dim3, block: Dim3, arguments: Pointer, shared_bytes: Size, stream: StreamPointer
+) -> None:
+    function = binaries.function(kernel)
+    function.launch(contexts.stream(stream), grid, block, shared_bytes, function.pack(arguments), cooperative=True)
+
+
+@api.export
+def cudaLaunchKernelExC(
+    configuration: In[cudaLaunchConfig_t], kernel: Pointer, arguments: Pointer, default_stream: DefaultStream
+) -> None:
+    how = configuration.get()
+    function = binaries.function(kernel)
+    require(how.attrs or not how.numAttrs, "the list of attributes is null")
+    attributes = (cudaLaunchAttribute * how.numAttrs).from_address(how.attrs)
+    function.launch_with(
+        [(attribute.id, attribute.val) for attribute in attributes],
+        contexts.stream(how.stream or default_stream),
+        (how.gridDim.x, how.gridDim.y, how.gridDim.z),
+        (how.blockDim.x, how.blockDim.y, how.blockDim.z),
+        how.dynamicSmemBytes,
+        function.pack(arguments),
+    )
+
+
+@api.export
+def cudaFuncGetAttributes(attributes: Out[cudaFuncAttributes], kernel: Pointer) -> None:
+    attributes.require()
+    value = binaries.function(kernel).attribute
+    attributes.set(
+        cudaFuncAttributes(
+            sharedSizeBytes=value(Attribute.SHARED_BYTES),
+            constSizeBytes=value(Attribute.CONSTANT_BYTES),
+            localSizeBytes=value(Attribute.LOCAL_BYTES),
+            maxThreadsPerBlock=value(Attribute.MAX_THREADS),
+            numRegs=value(Attribute.REGISTERS),
+            ptxVersion=value(Attribute.PTX_VERSION),
+            binaryVersion=value(Attribute.BINARY_VERSION),
+            maxDynamicSharedSizeBytes=value(Attribute.MAX_DYNAMIC_SHARED_BYTES),
+            preferredShmemCarveout=value(Attribute.SHARED_CARVEOUT),
+            clusterSchedulingPolicyPreference=value(Attribute.CLUSTER_POLICY),
+            nonPortableClusterSizeAllowed=value(Attribute.NON_PORTABLE_CLUSTERS),
+        )
+    )
+
+
+@api.export
+def cudaFuncSetAttribute(kernel: Pointer, attribute: Int, value: Int) -> None:
+    binaries.function(kernel).set_attribute(attribute, value)
+
+
+@api.export
+def cudaFuncSetCacheConfig(kernel: Pointer, preference: Int) -> None:
+    """A hint that CUDA gives no way to read back."""
+    binaries.function(kernel)
+    require(0 <= preference <= enums.cudaFuncCachePreferEqual, f"there is no cache preference {preference}")
+
+
+@api.export
+def cudaFuncSetSharedMemConfig(kernel: Pointer, bank_size: Int) -> None:
+    """Accepted without effect, as on every GPU that the toolkit still supports."""
+    binaries.function(kernel)
+    require(0 <= bank_size <= enums.cudaSharedMemBankSizeEightByte, f"there is no bank size {bank_size}")
+
+
+@api.export
+def cudaFuncGetName(name: Out[String], kernel: Pointer) -> None:
+    name.set(binaries.function(kernel).kernel.name)
+
+
+@api.export
+def cudaFuncGetParamInfo(kernel: Pointer, index: Size, offset: Out[Size], size: Out[Size]) -> None:
+    params = binaries.function(kernel).kernel.params
+    require(index < len(params), f"the kernel has {len(params)} parameters")
+    offset.set(params[index][0])
+    size.set_if_given(params[index][1])
+
+
+@api.export
+def cudaGetKernel(handle: Out[Pointer], kernel: Pointer) -> None:
+    binaries.function(kernel)
+    handle.set(kernel)
+
+
+@api.export
+def cudaGetFuncBySymbol(handle: Out[Pointer], kernel: Pointer) -> None:
+    handle.set(launching.functions.add(binaries.function(kernel)))
+
+
+@api.export
+def cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    blocks: Out[Int], kernel: Pointer, threads: Int, shared_bytes: Size
+) -> None:
+    blocks.set(binaries.function(kernel).blocks_per_multiprocessor(threads, shared_bytes))
+
+
+@api.export
+def cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    blocks: Out[Int], kernel: Pointer, threads: Int, shared_bytes: Size, flags: UInt
+) -> None:
+    require(flags in (0, _DISABLE_CACHING_OVERRIDE), f"unknown flags {flags:#x}")
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes)
+
+
+@api.export
+def cudaOccupancyAvailableDynamicSMemPerBlock(size: Out[Size], kernel: Pointer, blocks: Int, threads: Int) -> None:
+    size.set(binaries.function(kernel).available_shared_bytes(blocks, threads))

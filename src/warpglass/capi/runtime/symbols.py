@@ -1,0 +1,65 @@
+"""Memory management: __device__ and __constant__ variables."""
+
+from warpglass.capi.exports import DefaultStream, Int, Out, Pointer, Size, StreamPointer
+from warpglass.capi.generated import runtime_enums as enums
+from warpglass.capi.runtime import binaries
+from warpglass.capi.runtime.copies import issue, plan
+from warpglass.capi.runtime.library import api, require
+from warpglass.machine.engine import Box
+from warpglass.machine.work import Copy
+
+
+def plan_to_symbol(symbol: int, source: int, size: int, offset: int, kind: int) -> Copy:
+    return plan(kind, _part(symbol, size, offset, kind, enums.cudaMemcpyHostToDevice), Box(source), size)
+
+
+def plan_from_symbol(to: int, symbol: int, size: int, offset: int, kind: int) -> Copy:
+    return plan(kind, Box(to), _part(symbol, size, offset, kind, enums.cudaMemcpyDeviceToHost), size)
+
+
+def _part(symbol: int, size: int, offset: int, kind: int, usual_kind: int) -> Box:
+    if not size:
+        return Box(0)
+    address, whole = binaries.variable(symbol)
+    require(offset + size <= whole, f"{size} bytes at offset {offset} do not fit a variable of {whole}")
+    allowed = kind in (usual_kind, enums.cudaMemcpyDeviceToDevice, enums.cudaMemcpyDefault)
+    require(allowed, "the variable is on the device", "cudaErrorInvalidMemcpyDirection")
+    return Box(address + offset)
+
+
+@api.export
+def cudaGetSymbolAddress(address: Out[Pointer], symbol: Pointer) -> None:
+    address.set(binaries.variable(symbol)[0])
+
+
+@api.export
+def cudaGetSymbolSize(size: Out[Size], symbol: Pointer) -> None:
+    size.set(binaries.variable(symbol)[1])
+
+
+@api.export
+def cudaMemcpyToSymbol(
+    symbol: Pointer, source: Pointer, size: Size, offset: Size, kind: Int, stream: DefaultStream
+) -> None:
+    issue(plan_to_symbol(symbol, source, size, offset, kind), stream, asynchronous=False)
+
+
+@api.export
+def cudaMemcpyToSymbolAsync(
+    symbol: Pointer, source: Pointer, size: Size, offset: Size, kind: Int, stream: StreamPointer
+) -> None:
+    issue(plan_to_symbol(symbol, source, size, offset, kind), stream, asynchronous=True)
+
+
+@api.export
+def cudaMemcpyFromSymbol(
+    to: Pointer, symbol: Pointer, size: Size, offset: Size, kind: Int, stream: DefaultStream
+) -> None:
+    issue(plan_from_symbol(to, symbol, size, offset, kind), stream, asynchronous=False)
+
+
+@api.export
+def cudaMemcpyFromSymbolAsync(
+    to: Pointer, symbol: Pointer, size: Size, offset: Size, kind: Int, stream: StreamPointer
+) -> None:
+    issue(plan_from_symbol(to, symbol, size, offset, kind), stream, asynchronous=True)

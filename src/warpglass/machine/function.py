@@ -1,0 +1,107 @@
+"""A kernel as the host asks about it: its attributes and its occupancy."""
+
+from __future__ import annotations
+
+import enum
+from typing import TYPE_CHECKING
+
+from warpglass.devices.occupancy import max_block_threads, occupancy
+from warpglass.errors import CudaError, UnsupportedError
+
+if TYPE_CHECKING:
+    from warpglass.machine.device import Device
+    from warpglass.machine.kernel import Kernel
+    from warpglass.ptx.module import Module
+
+
+class Attribute(enum.IntEnum):
+    """Numbered as CUfunction_attribute is, and cudaFuncAttribute for those that can be set."""
+
+    MAX_THREADS = 0
+    SHARED_BYTES = 1
+    CONSTANT_BYTES = 2
+    LOCAL_BYTES = 3
+    REGISTERS = 4
+    PTX_VERSION = 5
+    BINARY_VERSION = 6
+    CACHE_MODE_CA = 7
+    MAX_DYNAMIC_SHARED_BYTES = 8
+    SHARED_CARVEOUT = 9
+    CLUSTER_SIZE_MUST_BE_SET = 10
+    CLUSTER_WIDTH = 11
+    CLUSTER_HEIGHT = 12
+    CLUSTER_DEPTH = 13
+    NON_PORTABLE_CLUSTERS = 14
+    CLUSTER_POLICY = 15
+
+
+_CLUSTER_EXTENTS = (Attribute.CLUSTER_WIDTH, Attribute.CLUSTER_HEIGHT, Attribute.CLUSTER_DEPTH)
+
+
+class Function:
+    def __init__(self, device: Device, ptx: Module, kernel: Kernel) -> None:
+        self.device = device
+        self.ptx = ptx
+        self.kernel = kernel
+        self._engine = device.engine
+        self._hints: dict[int, int] = {Attribute.SHARED_CARVEOUT: -1}
+
+    @property
+    def stale(self) -> bool:
+        return self._engine is not self.device.engine
+
+    def attribute(self, number: int) -> int:
+        kernel, spec = self.kernel, self.device.spec
+        match number:
+            case Attribute.MAX_THREADS:
+                return min(kernel.max_threads, max_block_threads(spec, kernel.registers))
+            case Attribute.SHARED_BYTES:
+                return kernel.static_shared_bytes
+            case Attribute.CONSTANT_BYTES:
+                return sum(variable.size for variable in self.ptx.variables.values() if variable.space == "const")
+            case Attribute.LOCAL_BYTES:
+                return kernel.local_bytes
+            case Attribute.REGISTERS:
+                return kernel.registers
+            case Attribute.PTX_VERSION:
+                return self.ptx.target
+            case Attribute.BINARY_VERSION:
+                return spec.ptx_target
+            case Attribute.MAX_DYNAMIC_SHARED_BYTES:
+                return kernel.max_dynamic_shared_bytes
+        if not 0 <= number <= max(Attribute):
+            raise CudaError("cudaErrorInvalidValue", f"there is no function attribute {number}")
+        return self._hints.get(number, 0)
+
+    def set_attribute(self, number: int, value: int) -> None:
+        if number == Attribute.MAX_DYNAMIC_SHARED_BYTES:
+            most = self.device.spec.max_shared_bytes_per_block_optin - self.kernel.static_shared_bytes
+            if not 0 <= value <= most:
+                raise CudaError("cudaErrorInvalidValue", f"this kernel can have {most} bytes of dynamic shared memory")
+            self.kernel.max_dynamic_shared_bytes = value
+            return
+        if not Attribute.SHARED_CARVEOUT <= number <= max(Attribute):
+            raise CudaError("cudaErrorInvalidValue", f"function attribute {number} cannot be set")
+        if number == Attribute.SHARED_CARVEOUT and not -1 <= value <= 100:
+            raise CudaError("cudaErrorInvalidValue", "a carve-out is a percentage, or -1")
+        if number in _CLUSTER_EXTENTS and value > 1:
+            raise UnsupportedError("thread block clusters are not supported")
+        self._hints[number] = value
+
+    def blocks_per_multiprocessor(self, threads: int, dynamic_shared_bytes: int) -> int:
+        if threads <= 0:
+            raise CudaError("cudaErrorInvalidValue", "a block has at least one thread")
+        kernel = self.kernel
+        if dynamic_shared_bytes > kernel.max_dynamic_shared_bytes:
+            return 0
+        shared_bytes = kernel.static_shared_bytes + dynamic_shared_bytes
+        return occupancy(self.device.spec, threads, shared_bytes, kernel.registers).blocks_per_sm
+
+    def available_shared_bytes(self, blocks: int, threads: int) -> int:
+        """The most dynamic shared memory with which a multiprocessor still holds this many blocks."""
+        if not 0 < blocks <= self.blocks_per_multiprocessor(threads, 0):
+            raise CudaError("cudaErrorInvalidValue", f"a multiprocessor cannot hold {blocks} such blocks")
+        spec = self.device.spec
+        share = spec.shared_bytes_per_sm // blocks // spec.shared_unit * spec.shared_unit
+        left = share - spec.reserved_shared_bytes_per_block - self.kernel.static_shared_bytes
+        return min(left, self.kernel.max_dynamic_shared_bytes)
