@@ -17,7 +17,7 @@ import functools
 import importlib
 import os
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 from warpglass.capi.shim.values import (
     Callback,
@@ -53,6 +53,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 PER_THREAD_SUFFIXES = ("_ptsz", "_ptds")
 
 _libraries: dict[str, Library] = {}
+called_libraries: set[str] = set()  # the names of those that the program has called
 
 
 class Library:
@@ -79,12 +80,23 @@ class Library:
         return register
 
 
+def signature(function: Callable[..., Any]) -> tuple[list[Any], Any]:
+    """The annotations of the parameters that are left for C to supply, and of the result."""
+    given = 0
+    if isinstance(function, functools.partial):
+        function, given = function.func, len(function.args)
+    annotations = get_type_hints(function, include_extras=True)
+    result = annotations.pop("return")
+    return list(annotations.values())[given:], result
+
+
 def base_name(symbol: str) -> str:
     return symbol[:-5] if symbol.endswith(PER_THREAD_SUFFIXES) else symbol
 
 
 def find(library: str, symbol: str) -> tuple[Library, Callable[..., Any] | None]:
     """The function behind a symbol, importing as few chapters as possible."""
+    called_libraries.add(library)
     name = base_name(symbol)
     for module in _likely_chapters(library, name):
         if library in _libraries and name in _libraries[library].functions:
@@ -115,5 +127,5 @@ def chapter_sources(library: str) -> dict[str, bytes]:
 
 def _likely_chapters(library: str, name: str) -> Iterator[str]:
     sources = chapter_sources(library)
-    for mention in (f"def {name}(", f'"{name}"', ""):
+    for mention in (f"def {name}(", f'"{name}"', name.removeprefix(library), ""):
         yield from (module for module, text in sources.items() if mention.encode() in text)
