@@ -42,6 +42,8 @@ class FaultKind(IntEnum):
     DEADLOCK = 14
     INTERRUPTED = 15
     OUT_OF_MEMORY = 16
+    FORKED = 17
+    CHILD_LAUNCH = 18
 
 
 class State(IntEnum):
@@ -58,3 +60,14 @@ class BarrierMode(IntEnum):
     SYNC = 0
     ARRIVE = 1
     REDUCE = 2
+
+
+# Every kernel has these two points.
+START_POINT = 0
+DONE_POINT = 1
+
+# A strand in a polling loop yields when its spins add up to this.
+SPIN_LIMIT = 1 << 14
+
+NO_SITE = 0xFFFFFFFF
+MOST_PARAM_BYTES = 32764

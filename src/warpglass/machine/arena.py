@@ -21,18 +21,19 @@ class Arena:
             raise WarpglassError("cannot reserve address space for device memory; is `ulimit -v` set too low?")
         state = structs.ArenaState.from_address(address)
         self.start: int = state.start
-        self.size: int = state.size
+        self._twin_bit: int = state.size
+        self.size: int = state.size - 2 * (state.start % state.size)  # less a margin at each end
 
     def holds(self, address: int) -> bool:
         """Whether this is a host or a device address of the arena."""
-        return 0 <= (address | self.size) - self.start < self.size
+        return 0 <= (address | self._twin_bit) - self.start < self.size
 
     def device_address(self, address: int) -> int:
-        return address & ~self.size
+        return address & ~self._twin_bit
 
     def host_address(self, address: int) -> int:
         """The address at which the host can reach a byte. Addresses outside the arena stay as they are."""
-        return address | self.size if self.holds(address) else address
+        return address | self._twin_bit if self.holds(address) else address
 
     def grow(self, used: int) -> bool:
         """Make at least the first `used` bytes accessible. A kernel faults beyond them."""

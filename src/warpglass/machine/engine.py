@@ -58,10 +58,10 @@ class Marker:
 class Queue:
     """Work that runs in order, on native threads. Queues know nothing of each other except through `wait_for`."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, handle: int = 0) -> None:
         self._library = native()
         self.engine = engine
-        self.handle: int = self._library.wg_queue_create(engine.handle)
+        self.handle: int = handle or self._library.wg_queue_create(engine.handle)
 
     def __del__(self) -> None:
         self._library.wg_queue_release(self.handle)  # work in flight still finishes
@@ -108,6 +108,7 @@ class Engine:
         self._library = native()
         self.handle: int = self._library.wg_engine_create()
         self.state = structs.EngineState.from_address(self.handle)
+        self.provide_heap: Callable[[], tuple[int, int]] | None = None  # the address and size of malloc's heap
         self._fault: Fault | None = None
 
     def __del__(self) -> None:

@@ -1,0 +1,179 @@
+"""Records that generated code, the native scheduler and Python all read. The C header is made from these."""
+
+from ctypes import Structure, c_uint32, c_uint64, c_void_p
+
+
+class ArenaState(Structure):
+    _fields_ = (
+        ("start", c_uint64),  # of the host addresses
+        ("size", c_uint64),  # a power of two, and the bit in which host and device addresses differ
+        ("limit", c_uint64),  # bytes that are accessible
+    )
+
+
+class FaultRecord(Structure):
+    _fields_ = (
+        ("kind", c_uint32),
+        ("program", c_uint32),
+        ("site", c_uint32),
+        ("thread", c_uint32),
+        ("block", c_uint32 * 3),
+        ("access_bytes", c_uint32),
+        ("is_store", c_uint32),
+        ("blocks_not_started", c_uint64),
+        ("address", c_uint64),
+    )
+
+
+class EngineState(Structure):
+    _fields_ = (
+        ("faulted", c_uint32),
+        ("stop", c_uint32),  # every loop of every kernel watches this
+        ("has_output", c_uint32),
+        ("stack_bytes", c_uint64),
+        ("heap_start", c_uint64),
+        ("heap_bytes", c_uint64),
+        ("fault", FaultRecord),
+    )
+
+
+class Slot(Structure):
+    """Where part of a register lives in a strand's frame."""
+
+    _fields_ = (
+        ("offset", c_uint32),
+        ("scalar_bytes", c_uint32),  # if all lanes share it
+        ("lane_bytes", c_uint32),  # if it is a vector; with both 0, it is a bit for each lane
+    )
+
+
+class Point(Structure):
+    """A place where a strand can stop and resume."""
+
+    _fields_ = (
+        ("state", c_uint32),
+        ("site", c_uint32),
+        ("is_simple", c_uint32),  # barrier 0 for the whole block, which leaves Strand.wanted and the rest unset
+        ("is_timed", c_uint32),  # a polling loop that watches the clock
+        ("exchange_rows", c_uint32),
+        ("first_slot", c_uint32),  # the registers that are live here
+        ("slot_count", c_uint32),
+    )
+
+
+class Program(Structure):
+    """A kernel compiled for one block shape."""
+
+    _fields_ = (
+        ("entry", c_void_p),
+        ("points", c_void_p),
+        ("slots", c_void_p),
+        ("number", c_uint32),
+        ("block", c_uint32 * 3),
+        ("threads", c_uint32),
+        ("frame_bytes", c_uint32),
+        ("pending_offset", c_uint32),
+        ("pending_bytes", c_uint32),
+        ("exchange_offset", c_uint32),
+        ("shared_bytes", c_uint32),  # up to where dynamic shared memory starts
+        ("local_bytes", c_uint32),
+        ("param_bytes", c_uint32),
+        ("symbol_count", c_uint32),
+        ("has_stack", c_uint32),
+        ("has_polls", c_uint32),
+    )
+
+
+class Hooks(Structure):
+    """Native functions, each optional, through which a probe follows a launch."""
+
+    _fields_ = (
+        ("state", c_void_p),
+        ("begin_launch", c_void_p),  # void (state)
+        ("end_launch", c_void_p),  # void (state), after a fault too
+        ("begin_block", c_void_p),  # void (Block*)
+        ("end_block", c_void_p),  # void (Block*)
+        ("barrier", c_void_p),  # void (Block*, u32 barrier, u32 mask of the warps that arrived), as it opens
+        ("block_bytes", c_uint64),  # of memory for each resident block; begin_block must clear what it needs
+        ("is_serial", c_uint32),  # run the blocks one at a time, in a repeatable order
+    )
+
+
+class Launch(Structure):
+    _fields_ = (
+        ("program", c_void_p),
+        ("symbols", c_void_p),  # the address of each module variable that the kernel names
+        ("grid", c_uint32 * 3),
+        ("dynamic_shared_bytes", c_uint32),
+        ("multiprocessors", c_uint32),
+        ("clock_khz", c_uint32),
+        ("is_cooperative", c_uint32),
+        ("kernel_key", c_uint64),  # names the kernel to Python's callbacks
+        ("schedule_seed", c_uint64),  # shuffles blocks and warps unless 0
+        ("hooks", Hooks),
+    )
+
+
+class Block(Structure):
+    """A resident block: the start of a larger record of the scheduler's."""
+
+    _fields_ = (
+        ("arena_start", c_uint64),
+        ("arena_size", c_uint64),
+        ("arena_limit", c_uint64),
+        ("params", c_void_p),
+        ("symbols", c_void_p),
+        ("shared", c_void_p),
+        ("stop", c_void_p),
+        ("hook_state", c_void_p),
+        ("hook_memory", c_void_p),
+        ("index", c_uint32 * 3),
+        ("grid", c_uint32 * 3),
+        ("shared_limit", c_uint32),
+        ("dynamic_shared_bytes", c_uint32),
+        ("local_limit", c_uint32),
+        ("multiprocessors", c_uint32),
+        ("linear_index", c_uint64),
+        ("launch_number", c_uint64),
+        ("grid_barrier", c_uint64),  # generic address of a cooperative launch's workspace, or 0
+    )
+
+
+class Strand(Structure):
+    """Lanes of one warp that run together, at the start of the frame that holds their registers.
+
+    A warp is one strand until some of its lanes must wait while others can go on.
+    """
+
+    _fields_ = (
+        ("resume", c_uint32),  # index of a Point
+        ("mask", c_uint32),  # the lanes that stopped there
+        ("parked", c_uint32),  # lanes that are pending at other basic blocks
+        ("others", c_uint32),  # lanes of this warp that are in other strands
+        ("warp", c_uint32),
+        ("state", c_uint32),
+        ("local", c_void_p),
+        ("wanted", c_uint32),  # a collective's member mask, or a barrier's number
+        ("count", c_uint32),  # threads that a barrier expects, 0 for all; on resuming, those that arrived
+        ("mode", c_uint32),  # a BarrierMode
+        ("answer", c_uint32),  # a reducing barrier's votes; on resuming, their number, or a collective's lanes
+        ("spins", c_uint32),
+        ("spin_mask", c_uint32),
+    )
+
+
+class ChildLaunch(Structure):
+    """A launch from the device."""
+
+    _fields_ = (
+        ("function", c_uint64),
+        ("grid", c_uint32 * 3),
+        ("block", c_uint32 * 3),
+        ("shared_bytes", c_uint32),
+        ("is_tail", c_uint32),
+        ("param_bytes", c_uint32),
+        ("params", c_void_p),
+    )
+
+
+SHARED_WITH_C = (ArenaState, FaultRecord, EngineState, Slot, Point, Program, Hooks, Launch, Block, Strand, ChildLaunch)

@@ -1,0 +1,40 @@
+// Ending a launch that cannot go on.
+#include "scheduler.h"
+
+#include <stdio.h>
+
+void *must_have(void *memory) {
+    if (memory) return memory;
+    fputs("warpglass: the host is out of memory\n", stderr);
+    fflush(NULL);
+    _Exit(2);
+}
+
+// The first fault is the context's for good.
+void record_fault(Engine *engine, FaultRecord record) {
+    pthread_mutex_lock(&engine->lock);
+    if (!engine->state.faulted) {
+        engine->state.fault = record;
+        STORE(engine->state.faulted, 1);
+        STORE(engine->state.stop, 1);
+    }
+    pthread_mutex_unlock(&engine->lock);
+}
+
+FaultRecord fault_in(const Resident *resident, uint32_t kind, uint32_t site, uint32_t thread) {
+    FaultRecord record = {.kind = kind, .program = resident->program->number, .site = site, .thread = thread};
+    memcpy(record.block, resident->block.index, sizeof record.block);
+    return record;
+}
+
+_Noreturn void abandon_block(Resident *resident, FaultRecord record) {
+    record_fault(engine_of(resident->job), record);
+    _longjmp(*resident->escape, 1);
+}
+
+EXPORT _Noreturn void wg_fault(Resident *resident, Strand *strand, uint32_t mask, uint32_t site, uint32_t kind,
+                               uint64_t address) {
+    FaultRecord record = fault_in(resident, kind, site, strand->warp * LANES + __builtin_ctz(mask));
+    record.address = address;
+    abandon_block(resident, record);
+}

@@ -1,0 +1,188 @@
+// Handing the blocks of a launch to threads.
+#include "scheduler.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+enum { LARGEST_CHUNK = 1024, STACK_ALLOWANCE = 4 };
+
+uint64_t (*ask_residency)(uint64_t kernel_key);
+void (*launch_children)(uint64_t kernel_key, Queue *queue, const ChildLaunch *launches, uint64_t count);
+
+EXPORT void wg_set_callbacks(void *residency, void *children) {
+    ask_residency = residency;
+    launch_children = children;
+}
+
+EXPORT void wg_queue_launch(Queue *queue, const Launch *launch, const char *params) {
+    const Program *program = launch->program;
+    size_t symbol_bytes = round_up(program->symbol_count * sizeof(uint64_t), 64);
+    size_t param_bytes = round_up(program->param_bytes, 16);
+    Job *job = new_job(JOB_KERNEL, symbol_bytes + param_bytes + GRID_BARRIER_BYTES);
+    Grid *grid = &job->grid;
+    grid->launch = *launch;
+    grid->launch.symbols = memcpy(job + 1, launch->symbols, program->symbol_count * sizeof(uint64_t));
+    grid->params = memcpy((char *)(job + 1) + symbol_bytes, params, program->param_bytes);
+    grid->number = __atomic_add_fetch(&queue->engine->launches, 1, __ATOMIC_RELAXED);
+    // Our frames hold registers that the hardware's need not, so the limit that fits there must fit here.
+    uint64_t stack_bytes = program->has_stack ? STACK_ALLOWANCE * queue->engine->state.stack_bytes : 0;
+    grid->local_bytes = round_up(program->local_bytes + stack_bytes, 16);
+    job->units = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    grid->limit_is_exact = launch->is_cooperative;
+    grid->resident_limit = launch->is_cooperative ? job->units : launch->multiprocessors;
+    submit(queue, job);
+}
+
+static bool is_stopped(const Job *job) { return LOAD(engine_of(job)->state.stop); }
+
+static bool is_serial(const Job *job) { return job->grid.launch.hooks.is_serial || job->grid.launch.schedule_seed; }
+
+static bool has_room(const Job *job) {
+    return LOAD(job->claimed) < job->units && (job->grid.resident < job->grid.resident_limit || !job->grid.limit_is_exact);
+}
+
+bool grid_has_work(Job *job) {
+    bool is_starting = !job->grid.begun && job->grid.launch.hooks.begin_launch;
+    if (job->workers && (is_serial(job) || is_starting)) return false;
+    return !is_stopped(job) && (job->grid.stalled || has_room(job));
+}
+
+// A seed shuffles blocks only among those that are surely resident together, since programs may wait on earlier ones.
+static uint64_t block_at(const Job *job, uint64_t turn) {
+    const Launch *launch = &job->grid.launch;
+    if (!launch->schedule_seed) return turn;
+    uint64_t first = turn - turn % launch->multiprocessors, place = turn - first;
+    uint64_t count = job->units - first < launch->multiprocessors ? job->units - first : launch->multiprocessors;
+    for (uint64_t last = 1; last < count; last++) {  // follows one element through a Fisher-Yates shuffle
+        uint64_t other = mix(mix(launch->schedule_seed + job->grid.number) + first + last) % (last + 1);
+        place = place == last ? other : place == other ? last : place;
+    }
+    return first + place;
+}
+
+static void end_block(Resident *resident) {
+    void (*hook)(Resident *) = resident->job->grid.launch.hooks.end_block;
+    if (hook) hook(resident);
+}
+
+static Resident *acquire_or_fault(Job *job) {
+    Resident *resident = acquire_resident(job);
+    const Program *program = job->grid.launch.program;
+    FaultRecord record = {.kind = FAULT_KIND_OUT_OF_MEMORY, .program = program->number, .site = NO_SITE};
+    if (!resident) record_fault(engine_of(job), record);
+    return resident;
+}
+
+// Blocks that never wait for each other run to their end, in chunks that shrink towards the end of the grid.
+static void run_chunks(Job *job, jmp_buf *escape) {
+    pthread_mutex_lock(&scheduler_lock);
+    Resident *resident = acquire_or_fault(job);
+    pthread_mutex_unlock(&scheduler_lock);
+    if (!resident) return;
+    resident->escape = escape;
+    for (uint64_t first; (first = LOAD(job->claimed)) < job->units;) {
+        uint64_t chunk = 1 + (job->units - first) / (4 * thread_limit);
+        if (chunk > LARGEST_CHUNK) chunk = LARGEST_CHUNK;
+        first = __atomic_fetch_add(&job->claimed, chunk, __ATOMIC_RELAXED);
+        for (uint64_t turn = first; turn < first + chunk && turn < job->units; turn++) {
+            begin_block(resident, block_at(job, turn));
+            if (is_stopped(job)) abandon_block(resident, fault_in(resident, FAULT_KIND_INTERRUPTED, NO_SITE, 0));
+            run_block(resident);
+            end_block(resident);
+        }
+    }
+}
+
+// Called with the lock. The true limit needs a register count, so it is asked for only when it matters.
+static Resident *admit_block(Job *job, uint64_t *turn) {
+    Grid *grid = &job->grid;
+    if (has_room(job) && grid->resident >= grid->resident_limit) {
+        pthread_mutex_unlock(&scheduler_lock);
+        uint64_t limit = ask_residency(grid->launch.kernel_key);
+        pthread_mutex_lock(&scheduler_lock);
+        if (limit > grid->resident_limit) grid->resident_limit = limit;
+        grid->limit_is_exact = true;
+    }
+    Resident *resident = has_room(job) ? acquire_or_fault(job) : NULL;
+    if (!resident) return NULL;
+    resident->visits = resident->repeats = 0;
+    grid->resident++;
+    *turn = job->claimed;
+    STORE(job->claimed, *turn + 1);
+    return resident;
+}
+
+static Resident *take_stalled(Grid *grid) {
+    Resident *resident = grid->stalled;
+    if (resident) grid->stalled = resident->next;
+    return resident;
+}
+
+static void put_stalled(Grid *grid, Resident *resident) {
+    resident->next = NULL;
+    *(grid->stalled ? &grid->last_stalled->next : &grid->stalled) = resident;
+    grid->last_stalled = resident;
+}
+
+// Blocks that poll take turns. When an old one is still stuck a new one is let in, so few are resident unless all
+// must be. Returns after a round in which all were stuck, so that other streams get a turn.
+static void run_in_turns(Job *job, jmp_buf *escape) {
+    Grid *grid = &job->grid;
+    bool wants_new = false;
+    uint64_t stuck = 0;
+    pthread_mutex_lock(&scheduler_lock);
+    while (!is_stopped(job) && stuck <= grid->resident) {
+        uint64_t turn = 0;
+        Resident *resident = wants_new || !grid->stalled ? admit_block(job, &turn) : NULL;
+        bool is_new = resident;
+        if (!resident && !(resident = take_stalled(grid))) break;
+        pthread_mutex_unlock(&scheduler_lock);
+
+        resident->escape = escape;
+        if (is_new) begin_block(resident, block_at(job, turn));
+        bool finished = run_block(resident);
+        if (finished) end_block(resident);
+        else note_stall(resident);
+
+        pthread_mutex_lock(&scheduler_lock);
+        if (finished) release_resident(resident), grid->resident--;
+        else put_stalled(grid, resident);
+        if (finished || is_new) STORE(last_progress, now());
+        stuck = finished || is_new ? 0 : stuck + 1;
+        wants_new = !finished && !is_new;
+    }
+    if (stuck) look_for_deadlock();
+    pthread_mutex_unlock(&scheduler_lock);
+    if (stuck) now() - LOAD(last_progress) > SECOND ? usleep(20) : sched_yield();
+}
+
+void work_on_grid(Job *job) {
+    Grid *grid = &job->grid;
+    void (*begin)(void *) = grid->launch.hooks.begin_launch;
+    if (begin && !grid->begun) {
+        begin(grid->launch.hooks.state);
+        pthread_mutex_lock(&scheduler_lock);
+        grid->begun = true;
+        wake_workers(true);
+        pthread_mutex_unlock(&scheduler_lock);
+    }
+    jmp_buf escape;
+    if (_setjmp(escape)) return;
+    if (((const Program *)grid->launch.program)->has_polls) run_in_turns(job, &escape);
+    else run_chunks(job, &escape);
+}
+
+// Called with the lock, when no thread is working on the job. Returns whether all of its blocks are over.
+bool end_grid(Job *job) {
+    Grid *grid = &job->grid;
+    if (!is_stopped(job) && (job->claimed < job->units || grid->resident)) return false;
+    Resident *waiter = grid->stalled;
+    if (waiter) record_fault(engine_of(job), fault_in(waiter, FAULT_KIND_INTERRUPTED, waiter->poll_site, waiter->poll_thread));
+    else if (job->claimed < job->units) {
+        const Program *program = grid->launch.program;
+        record_fault(engine_of(job), (FaultRecord){.kind = FAULT_KIND_INTERRUPTED, .program = program->number, .site = NO_SITE});
+    }
+    while (grid->residents) release_resident(grid->residents);
+    grid->stalled = NULL;
+    return true;
+}

@@ -1,0 +1,219 @@
+// What the files of the native scheduler share. Names that start with wg_ are called by Python or by kernels.
+#pragma once
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "layout.h"
+
+#define EXPORT __attribute__((visibility("default")))
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELEASE)
+#define EACH_LANE(lane, mask) \
+    for (uint32_t rest_ = (mask), lane; rest_ && (lane = __builtin_ctz(rest_), true); rest_ &= rest_ - 1)
+
+enum { LANES = 32, MOST_WARPS = 32, HASH_HISTORY = 8, GRID_BARRIER_BYTES = 16 };
+enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MILLISECOND };
+
+typedef struct Job Job;
+typedef struct Queue Queue;
+typedef struct Resident Resident;
+
+typedef struct {
+    uint64_t launch, block, order;
+    char *text;
+    size_t size;
+} Printed;
+
+typedef struct {
+    uint64_t start, granules, cursor, smallest_refused;
+    uint64_t *used, *last;  // a bit for each granule; kept apart from the heap, which kernels can overwrite
+} Heap;
+
+typedef struct {
+    EngineState state;
+    int references;
+    uint64_t launches, jobs;
+    pthread_mutex_t lock;  // for the output and the heap
+    Printed *printed;
+    size_t printed_count, printed_capacity, printed_bytes;
+    Heap heap;
+} Engine;
+
+typedef struct {
+    int references;
+    uint64_t time;
+    Queue *queue;  // until it is reached
+} Marker;
+
+struct Queue {
+    Engine *engine;
+    int references;
+    Job *head, *tail;
+    uint64_t submitted, finished;
+    Queue *next_active;
+};
+
+typedef struct {
+    char *address;
+    uint64_t row_pitch, slice_pitch;
+} Box;
+
+typedef struct {
+    Box to, from;  // a fill has no `from`
+    uint64_t width, height, piece_bytes, pieces_per_row;
+    uint32_t value, value_size;
+} Transfer;
+
+typedef struct Child {
+    ChildLaunch launch;
+    struct Child *next;
+} Child;
+
+typedef struct {
+    Launch launch;
+    char *params;
+    uint64_t number, local_bytes;
+    uint64_t resident, resident_limit;  // counted only for kernels that poll
+    bool limit_is_exact, begun;
+    Resident *stalled, *last_stalled;
+    Resident *residents;
+    Child *children;
+} Grid;
+
+typedef enum { JOB_KERNEL, JOB_TRANSFER, JOB_CALL, JOB_MARK, JOB_WAIT } JobKind;
+
+struct Job {
+    JobKind kind;
+    Job *next;
+    Queue *queue;
+    uint64_t order;  // among its engine's jobs
+    int workers;
+    uint64_t units;  // blocks, or pieces of a transfer
+    Marker *marker;
+    void (*function)(void *);
+    void *argument;
+    union {
+        Grid grid;
+        Transfer transfer;
+    };
+    _Alignas(64) uint64_t claimed;
+};
+
+typedef struct {
+    uint32_t lanes[MOST_WARPS];
+    uint32_t expected, votes;
+} Barrier;
+
+struct Resident {
+    Block block;
+    Job *job;
+    const Program *program;
+    char *memory, *frames, *local;
+    size_t memory_bytes, frames_bytes, hook_bytes;
+    uint32_t warps, strands;
+    uint32_t waiting_barriers;  // a bit for each that has arrivals
+    Barrier barriers[BARRIERS];
+    uint64_t random;
+    jmp_buf *escape;
+    Resident *next, *next_resident, **previous_resident;
+    uint64_t hashes[HASH_HISTORY], visits, repeats, repeats_at_check;
+    uint32_t poll_site, poll_thread;
+};
+
+// queues.c. One lock guards all queues and jobs, and the pool of threads.
+extern pthread_mutex_t scheduler_lock;
+extern Queue *active_queues;
+extern uint64_t last_progress;  // when a job or a polling kernel's block last began or ended
+Job *new_job(JobKind kind, size_t extra_bytes);
+void submit(Queue *queue, Job *job);
+void advance(void);
+Marker *wg_queue_mark(Queue *queue);
+Queue *wg_queue_create(Engine *engine);
+void wg_queue_release(Queue *queue);
+
+// workers.c
+extern int thread_limit;
+void announce_change(void);
+void wake_workers(bool all);
+void wake_callback_thread(void);
+bool has_work(Job *job);
+void wait_and_help(Queue *(*needs)(const void *, uint64_t), const void *subject, uint64_t goal);
+bool any_host_thread_is_blocked(void);
+bool is_blocked_host_thread(int thread_id);
+
+// grids.c and transfers.c. `work_on_*` are called without the lock.
+bool grid_has_work(Job *job);
+void work_on_grid(Job *job);
+bool end_grid(Job *job);
+void work_on_transfer(Job *job);
+extern uint64_t (*ask_residency)(uint64_t kernel_key);
+extern void (*launch_children)(uint64_t kernel_key, Queue *queue, const ChildLaunch *launches, uint64_t count);
+
+// residents.c
+Resident *acquire_resident(Job *job);
+void release_resident(Resident *resident);
+void begin_block(Resident *resident, uint64_t index);
+
+// strands.c
+bool run_block(Resident *resident);
+static inline Strand *strand_at(const Resident *resident, uint32_t index) {
+    return (Strand *)(resident->frames + (size_t)index * resident->program->frame_bytes);
+}
+static inline const Point *point_of(const Resident *resident, const Strand *strand) {
+    return (const Point *)resident->program->points + strand->resume;
+}
+
+// frames.c
+Strand *split_strand(Resident *resident, Strand *strand);
+void merge_strands(Resident *resident);
+void exchange_operands(const Resident *resident, Strand *to, const Strand *from);
+
+// faults.c
+void record_fault(Engine *engine, FaultRecord record);
+FaultRecord fault_in(const Resident *resident, uint32_t kind, uint32_t site, uint32_t thread);
+_Noreturn void abandon_block(Resident *resident, FaultRecord record);
+_Noreturn void wg_fault(Resident *resident, Strand *strand, uint32_t mask, uint32_t site, uint32_t kind, uint64_t address);
+
+// deadlock.c
+void note_stall(Resident *resident);
+void look_for_deadlock(void);
+
+// arena.c
+extern ArenaState arena;
+char *reach(uint64_t address, uint64_t size);
+char *host_address(uint64_t address);
+
+// access.c
+typedef struct {
+    Resident *resident;
+    Strand *strand;
+    uint32_t lane, site;
+} Thread;
+void read_generic(Thread thread, uint64_t address, void *to, uint32_t size);
+void write_generic(Thread thread, uint64_t address, const void *from, uint32_t size);
+
+// children.c
+void follow_grid(void *job);
+
+static inline Engine *engine_of(const Job *job) { return job->queue->engine; }
+
+static inline uint64_t now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * SECOND + time.tv_nsec;
+}
+
+static inline uint64_t round_up(uint64_t size, uint64_t step) { return (size + step - 1) / step * step; }
+
+static inline uint64_t mix(uint64_t bits) {
+    bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15u;
+    return bits ^ bits >> 29;
+}
+
+// The scheduler's own records are small, and nothing can go on without them.
+void *must_have(void *memory);
