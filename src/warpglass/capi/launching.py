@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from warpglass.capi import handles
@@ -55,27 +55,16 @@ class CFunction(Function):
         stream.enqueue(Launch(self.kernel, grid, block, shared_bytes, params, cooperative))
 
     def launch_with(
-        self, attributes: Iterable[Any], stream: Stream, grid: Dim3, block: Dim3, shared_bytes: int, params: bytes
+        self, attributes: Sequence[Any], stream: Stream, grid: Dim3, block: Dim3, shared_bytes: int, params: bytes
     ) -> None:
-        """`attributes` are the pairs of id and value of cudaLaunchAttribute or CUlaunchAttribute. Most are hints."""
-        cooperative = False
+        """`attributes` are the pairs of id and value of cudaLaunchAttribute or CUlaunchAttribute."""
         events = []
         for number, value in attributes:
-            if number == enums.cudaLaunchAttributeCooperative:
-                cooperative = bool(value.cooperative)
-            elif number == enums.cudaLaunchAttributeClusterDimension:
-                if value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1:
-                    raise UnsupportedError("thread block clusters are not supported")
-            elif number == enums.cudaLaunchAttributeProgrammaticEvent:
+            if number == enums.cudaLaunchAttributeProgrammaticEvent:
                 events.append(handles.events.get(value.programmaticEvent.event))
             elif number == enums.cudaLaunchAttributeLaunchCompletionEvent:
                 events.append(handles.events.get(value.launchCompletionEvent.event))
-            elif number == enums.cudaLaunchAttributeDeviceUpdatableKernelNode:
-                if value.deviceUpdatableKernelNode.deviceUpdatable:
-                    raise UnsupportedError("graph nodes that kernels update are not supported")
-            elif not 0 <= number <= _LAST_ATTRIBUTE:
-                raise CudaError("cudaErrorInvalidValue", f"there is no launch attribute {number}")
-        self.launch(stream, grid, block, shared_bytes, params, cooperative)
+        self.launch(stream, grid, block, shared_bytes, params, is_cooperative(attributes))
         for event in events:
             event.record(stream)
 
@@ -93,6 +82,23 @@ class CFunction(Function):
             raise CudaError("cudaErrorInvalidValue", "the parameter buffer or its size is missing")
         size = min(_word(size_pointer), self.kernel.param_bytes)
         return bytes(MEMORY[buffer : buffer + size]).ljust(self.kernel.param_bytes, b"\0")
+
+
+def is_cooperative(attributes: Sequence[Any]) -> bool:
+    """Check a launch's attributes. Apart from its events, this is the only one that is more than a hint."""
+    cooperative = False
+    for number, value in attributes:
+        if number == enums.cudaLaunchAttributeCooperative:
+            cooperative = bool(value.cooperative)
+        elif number == enums.cudaLaunchAttributeClusterDimension:
+            if value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1:
+                raise UnsupportedError("thread block clusters are not supported")
+        elif number == enums.cudaLaunchAttributeDeviceUpdatableKernelNode:
+            if value.deviceUpdatableKernelNode.deviceUpdatable:
+                raise UnsupportedError("graph nodes that kernels update are not supported")
+        elif not 0 <= number <= _LAST_ATTRIBUTE:
+            raise CudaError("cudaErrorInvalidValue", f"there is no launch attribute {number}")
+    return cooperative
 
 
 def _word(address: int) -> int:

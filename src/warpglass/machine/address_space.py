@@ -15,6 +15,7 @@ from warpglass.machine.allocator import GRANULE, Allocator, footprint
 from warpglass.machine.arena import arena
 
 if TYPE_CHECKING:
+    from warpglass.machine.advice import Advice
     from warpglass.machine.device import Device
     from warpglass.machine.graph_memory import GraphBlock
     from warpglass.machine.pools import MemoryPool
@@ -40,6 +41,7 @@ class Allocation:
     purpose: str = ""  # empty if the program asked for it and may free it; else "variable x", "array", "heap", ...
     pool: MemoryPool | None = None
     graph_block: GraphBlock | None = None  # while a graph that allocates or frees it exists
+    advice: Advice | None = None
     outlives_reset: bool = False
 
 

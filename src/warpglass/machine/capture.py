@@ -41,7 +41,7 @@ class Capture:
         self.graph.borrowed = True
         self.invalidated = False
         self.ended = False
-        self.description: object = None  # what the API last handed out of it
+        self.descriptions: dict[Stream, object] = {}  # what the API last handed out for each stream
         self._owns_graph = graph is None
         self._mode = mode
         self._origin = origin

@@ -70,6 +70,13 @@ def type_of(work: Work) -> NodeType:
     return _TYPES[type(work)]
 
 
+def keeping_attributes(old: Work, new: Work) -> Work:
+    """Whether a launch is cooperative belongs to its node, and outlasts new parameters."""
+    if isinstance(old, Launch) and isinstance(new, Launch) and old.cooperative:
+        return new.with_cooperative(True)
+    return new
+
+
 class UserObject:
     """A resource of the program's that graphs keep alive."""
 
@@ -110,7 +117,7 @@ class Node:
         if type_of(work) is not self.type or self.type in (NodeType.ALLOCATE, NodeType.FREE):
             raise CudaError("cudaErrorInvalidValue", f"a {self.type.name.lower()} node cannot take these parameters")
         self.dispose()
-        self.work = work
+        self.work = keeping_attributes(self.work, work)
         self.description = None
 
     def dispose(self) -> None:

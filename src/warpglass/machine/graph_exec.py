@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError
 from warpglass.machine.event import Event, EventRecord, EventWait
-from warpglass.machine.graph import ChildGraph, Graph, Node, NodeType, UserObject, type_of
+from warpglass.machine.graph import ChildGraph, Graph, Node, NodeType, UserObject, keeping_attributes, type_of
 from warpglass.machine.graph_memory import GraphAllocate, GraphBlock, GraphFree
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class GraphExec:
                 step.work.require_same_shape(frozen)
             except UpdateError as error:
                 raise CudaError("cudaErrorInvalidValue", error.detail) from None
-        step.work = frozen
+        step.work = keeping_attributes(step.work, frozen)
 
     def is_enabled(self, node: Node) -> bool:
         return self._switchable(node).enabled

@@ -59,7 +59,7 @@ def copy(stream: Stream, plan: Copy, *, asynchronous: bool) -> None:
         stream.device.check()
     elif stream.capture is not None:
         stream.enqueue(plan)
-    elif to is None or (_on_host(to) and _on_host(source)):
+    elif to is None or not (plan.to_device or plan.from_device):
         _copy_and_wait(stream, plan)
     elif source is None:
         if asynchronous and plan.size <= _STAGED_BYTES:
@@ -80,10 +80,6 @@ def fill(stream: Stream, plan: Fill, *, asynchronous: bool) -> None:
     stream.enqueue(plan)
     if not asynchronous and plan.allocation.kind is not Kind.DEVICE:
         stream.synchronize()
-
-
-def _on_host(allocation: Allocation | None) -> bool:
-    return allocation is None or allocation.kind is Kind.PINNED or allocation.kind is Kind.REGISTERED
 
 
 def _span(box: Box, width: int, height: int, depth: int) -> int:

@@ -6,14 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from warpglass.machine.address_space import Allocation, Kind
 from warpglass.machine.engine import Box
 
 if TYPE_CHECKING:
-    from warpglass.machine.address_space import Allocation
     from warpglass.machine.kernel import Kernel
     from warpglass.machine.stream import Stream
 
 Dim3 = tuple[int, int, int]
+
+_DEVICE_KINDS = (Kind.DEVICE, Kind.MANAGED)
 
 
 class Work(Protocol):
@@ -35,6 +37,9 @@ class Launch:
         self.params = params
         self.cooperative = cooperative
 
+    def with_cooperative(self, cooperative: bool) -> Launch:
+        return Launch(self.kernel, self.grid, self.block, self.shared_bytes, self.params, cooperative)
+
     def submit(self, stream: Stream) -> None:
         observers = stream.device.observers
         for observer in observers:
@@ -55,6 +60,14 @@ class Copy:
     depth: int
     to_allocation: Allocation | None
     source_allocation: Allocation | None
+
+    @property
+    def to_device(self) -> bool:
+        return self.to_allocation is not None and self.to_allocation.kind in _DEVICE_KINDS
+
+    @property
+    def from_device(self) -> bool:
+        return self.source_allocation is not None and self.source_allocation.kind in _DEVICE_KINDS
 
     @property
     def size(self) -> int:

@@ -54,7 +54,7 @@ def module_of(binary: int, device: Device) -> LoadedModule:
         return modules[binary]
 
 
-def function(address: int, error: str = "cudaErrorInvalidResourceHandle") -> CFunction:
+def function(address: int) -> CFunction:
     """A kernel on the current device, by its host function or by a handle from the driver."""
     device = contexts.thread.current or contexts.device()
     try:
@@ -65,7 +65,8 @@ def function(address: int, error: str = "cudaErrorInvalidResourceHandle") -> CFu
     if symbol is None or symbol.kind is not Kind.FUNCTION:
         if launching.functions.find(address) is not None:
             return launching.functions.get(address)
-        raise CudaError(error if address else "cudaErrorInvalidDeviceFunction", f"{address:#x} is not a kernel")
+        error = "cudaErrorInvalidResourceHandle" if address else "cudaErrorInvalidDeviceFunction"
+        raise CudaError(error, f"{address:#x} is not a kernel")
     with _lock:
         kernel = module_of(symbol.binary, device).kernel(symbol.name)
         made = CFunction(device, _binaries[symbol.binary].ptx, kernel)

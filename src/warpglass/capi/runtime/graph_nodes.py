@@ -1,0 +1,191 @@
+"""Graph management: adding nodes, and changing them."""
+
+from warpglass.capi import graphing
+from warpglass.capi.exports import In, Int, Out, Pointer, Size
+from warpglass.capi.generated.runtime_structs import (
+    cudaGraphNodeParams,
+    cudaHostNodeParams,
+    cudaKernelNodeParams,
+    cudaMemAllocNodeParams,
+    cudaMemcpy3DParms,
+    cudaMemsetParams,
+)
+from warpglass.capi.graphing import graphs, nodes
+from warpglass.capi.runtime import graph_work
+from warpglass.capi.runtime.library import api
+from warpglass.capi.runtime.symbols import plan_from_symbol, plan_to_symbol
+from warpglass.machine.graph import Empty, Node
+from warpglass.machine.graph_memory import GraphAllocate
+from warpglass.machine.work import Work
+
+
+def _add(node: Out[Pointer], graph: int, after: In[Pointer], count: int, work: Work) -> Node:
+    node.require()
+    added = graphs.get(graph).add(work, graphing.read_nodes(after, count))
+    node.set(nodes.add(added))
+    return added
+
+
+@api.export
+def cudaGraphAddKernelNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaKernelNodeParams]
+) -> None:
+    _add(node, graph, after, count, graph_work.launch(params.get()))
+
+
+@api.export
+def cudaGraphKernelNodeSetParams(node: Pointer, params: In[cudaKernelNodeParams]) -> None:
+    nodes.get(node).replace(graph_work.launch(params.get()))
+
+
+@api.export
+def cudaGraphAddMemcpyNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaMemcpy3DParms]
+) -> None:
+    _add(node, graph, after, count, graph_work.copy(params.get())).description = params.get()
+
+
+@api.export
+def cudaGraphMemcpyNodeSetParams(node: Pointer, params: In[cudaMemcpy3DParms]) -> None:
+    found = nodes.get(node)
+    found.replace(graph_work.copy(params.get()))
+    found.description = params.get()
+
+
+@api.export
+def cudaGraphAddMemcpyNode1D(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, to: Pointer, source: Pointer, size: Size,
+    kind: Int,
+) -> None:  # fmt: skip
+    _add(node, graph, after, count, graph_work.linear_copy(to, source, size, kind))
+
+
+@api.export
+def cudaGraphMemcpyNodeSetParams1D(node: Pointer, to: Pointer, source: Pointer, size: Size, kind: Int) -> None:
+    nodes.get(node).replace(graph_work.linear_copy(to, source, size, kind))
+
+
+@api.export
+def cudaGraphAddMemcpyNodeToSymbol(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, symbol: Pointer, source: Pointer, size: Size,
+    offset: Size, kind: Int,
+) -> None:  # fmt: skip
+    _add(node, graph, after, count, graph_work.not_empty(plan_to_symbol(symbol, source, size, offset, kind)))
+
+
+@api.export
+def cudaGraphMemcpyNodeSetParamsToSymbol(
+    node: Pointer, symbol: Pointer, source: Pointer, size: Size, offset: Size, kind: Int
+) -> None:
+    nodes.get(node).replace(graph_work.not_empty(plan_to_symbol(symbol, source, size, offset, kind)))
+
+
+@api.export
+def cudaGraphAddMemcpyNodeFromSymbol(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, to: Pointer, symbol: Pointer, size: Size,
+    offset: Size, kind: Int,
+) -> None:  # fmt: skip
+    _add(node, graph, after, count, graph_work.not_empty(plan_from_symbol(to, symbol, size, offset, kind)))
+
+
+@api.export
+def cudaGraphMemcpyNodeSetParamsFromSymbol(
+    node: Pointer, to: Pointer, symbol: Pointer, size: Size, offset: Size, kind: Int
+) -> None:
+    nodes.get(node).replace(graph_work.not_empty(plan_from_symbol(to, symbol, size, offset, kind)))
+
+
+@api.export
+def cudaGraphAddMemsetNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaMemsetParams]
+) -> None:
+    _add(node, graph, after, count, graph_work.fill(params.get()))
+
+
+@api.export
+def cudaGraphMemsetNodeSetParams(node: Pointer, params: In[cudaMemsetParams]) -> None:
+    nodes.get(node).replace(graph_work.fill(params.get()))
+
+
+@api.export
+def cudaGraphAddHostNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaHostNodeParams]
+) -> None:
+    _add(node, graph, after, count, graph_work.host_call(params.get()))
+
+
+@api.export
+def cudaGraphHostNodeSetParams(node: Pointer, params: In[cudaHostNodeParams]) -> None:
+    nodes.get(node).replace(graph_work.host_call(params.get()))
+
+
+@api.export
+def cudaGraphAddEventRecordNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, event: Pointer
+) -> None:
+    _add(node, graph, after, count, graph_work.record(event))
+
+
+@api.export
+def cudaGraphEventRecordNodeSetEvent(node: Pointer, event: Pointer) -> None:
+    nodes.get(node).replace(graph_work.record(event))
+
+
+@api.export
+def cudaGraphAddEventWaitNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, event: Pointer
+) -> None:
+    _add(node, graph, after, count, graph_work.wait(event))
+
+
+@api.export
+def cudaGraphEventWaitNodeSetEvent(node: Pointer, event: Pointer) -> None:
+    nodes.get(node).replace(graph_work.wait(event))
+
+
+@api.export
+def cudaGraphAddEmptyNode(node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size) -> None:
+    _add(node, graph, after, count, Empty())
+
+
+@api.export
+def cudaGraphAddChildGraphNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, child: Pointer
+) -> None:
+    _add(node, graph, after, count, graph_work.child(child))
+
+
+@api.export
+def cudaGraphAddMemAllocNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: Out[cudaMemAllocNodeParams]
+) -> None:
+    wanted = params.get()
+    work = graph_work.allocate(wanted)
+    _add(node, graph, after, count, work)
+    wanted.dptr = work.address
+    params.set(wanted)
+
+
+@api.export
+def cudaGraphAddMemFreeNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, address: Pointer
+) -> None:
+    _add(node, graph, after, count, graph_work.free(address))
+
+
+@api.export
+def cudaGraphAddNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], edge_data: Pointer, count: Size,
+    params: Out[cudaGraphNodeParams],
+) -> None:  # fmt: skip
+    wanted = params.get()
+    work = graph_work.any_kind(wanted)
+    _add(node, graph, after, count, work)
+    if isinstance(work, GraphAllocate):
+        wanted.alloc.dptr = work.address
+        params.set(wanted)
+
+
+@api.export
+def cudaGraphNodeSetParams(node: Pointer, params: In[cudaGraphNodeParams]) -> None:
+    nodes.get(node).replace(graph_work.any_kind(params.get()))

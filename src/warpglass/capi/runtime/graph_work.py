@@ -1,0 +1,103 @@
+"""The work that the C parameters of each kind of graph node describe."""
+
+from __future__ import annotations
+
+from warpglass.capi import contexts, handles
+from warpglass.capi.exports import Callback
+from warpglass.capi.generated import runtime_enums as enums
+from warpglass.capi.generated import runtime_structs as structs
+from warpglass.capi.graphing import graphs
+from warpglass.capi.runtime import binaries, copies
+from warpglass.capi.runtime.library import require
+from warpglass.capi.runtime.pools import device_at
+from warpglass.capi.runtime.streams import HostFunction
+from warpglass.errors import CudaError, UnsupportedError
+from warpglass.machine import transfers
+from warpglass.machine.engine import Box
+from warpglass.machine.event import EventRecord, EventWait
+from warpglass.machine.graph import ChildGraph, Empty
+from warpglass.machine.graph_memory import GraphAllocate, GraphFree
+from warpglass.machine.work import Copy, Fill, HostCall, Launch, Work
+
+
+def launch(params: structs.cudaKernelNodeParams | structs.cudaKernelNodeParamsV2) -> Launch:
+    function = binaries.function(params.func)
+    grid, block = params.gridDim, params.blockDim
+    packed = function.pack(params.kernelParams, params.extra)
+    shape = (grid.x, grid.y, grid.z), (block.x, block.y, block.z)
+    return Launch(function.kernel, *shape, params.sharedMemBytes, packed)
+
+
+def copy(params: structs.cudaMemcpy3DParms) -> Copy:
+    return not_empty(copies.plan_3d(params, params.kind))
+
+
+def linear_copy(to: int, source: int, size: int, kind: int) -> Copy:
+    return not_empty(copies.plan(kind, Box(to), Box(source), size))
+
+
+def not_empty(plan: Copy) -> Copy:
+    require(plan.size, "a node cannot copy 0 bytes")
+    return plan
+
+
+def fill(params: structs.cudaMemsetParams | structs.cudaMemsetParamsV2) -> Fill:
+    require(params.width and params.height, "a node cannot fill 0 bytes")
+    to, size = Box(params.dst, params.pitch), params.elementSize
+    return transfers.plan_fill(contexts.device(), to, params.value, size, params.width * size, params.height)
+
+
+def host_call(params: structs.cudaHostNodeParams | structs.cudaHostNodeParamsV2) -> HostCall:
+    require(params.fn, "the function is null")
+    return HostCall(HostFunction(Callback(params.fn), params.userData))
+
+
+def child(graph: int) -> ChildGraph:
+    return ChildGraph.copy_of(graphs.get(graph))
+
+
+def record(event: int) -> EventRecord:
+    return EventRecord(handles.events.get(event))
+
+
+def wait(event: int) -> EventWait:
+    return EventWait(handles.events.get(event))
+
+
+def allocate(params: structs.cudaMemAllocNodeParams | structs.cudaMemAllocNodeParamsV2) -> GraphAllocate:
+    return GraphAllocate(device_at(params.poolProps.location, params.poolProps.allocType), params.bytesize)
+
+
+def free(address: int) -> GraphFree:
+    return GraphFree(contexts.device(), address)
+
+
+def any_kind(params: structs.cudaGraphNodeParams) -> Work:
+    match params.type:
+        case enums.cudaGraphNodeTypeKernel:
+            return launch(params.kernel)
+        case enums.cudaGraphNodeTypeMemcpy:
+            return copy(params.memcpy.copyParams)
+        case enums.cudaGraphNodeTypeMemset:
+            return fill(params.memset)
+        case enums.cudaGraphNodeTypeHost:
+            return host_call(params.host)
+        case enums.cudaGraphNodeTypeGraph if params.graph.ownership == enums.cudaGraphChildGraphOwnershipClone:
+            return child(params.graph.graph)
+        case enums.cudaGraphNodeTypeGraph:
+            raise UnsupportedError("moving a child graph into its parent is not supported; let it be cloned")
+        case enums.cudaGraphNodeTypeEmpty:
+            return Empty()
+        case enums.cudaGraphNodeTypeWaitEvent:
+            return wait(params.eventWait.event)
+        case enums.cudaGraphNodeTypeEventRecord:
+            return record(params.eventRecord.event)
+        case enums.cudaGraphNodeTypeMemAlloc:
+            return allocate(params.alloc)
+        case enums.cudaGraphNodeTypeMemFree:
+            return free(params.free.dptr)
+        case enums.cudaGraphNodeTypeConditional:
+            raise UnsupportedError("conditional graph nodes are not supported")
+        case enums.cudaGraphNodeTypeExtSemaphoreSignal | enums.cudaGraphNodeTypeExtSemaphoreWait:
+            raise UnsupportedError("external semaphores are not supported")
+    raise CudaError("cudaErrorInvalidValue", f"there is no node type {params.type}")
