@@ -14,6 +14,7 @@ from warpglass.codegen.values import F16, F32, F64, S64, U16, U32, Value, intrin
 
 MODES = ("rn", "rz", "rm", "rp")
 INFINITY = float("inf")
+NAN = 0x7FFFFFFF  # the one NaN that single-precision arithmetic makes
 SMALLEST_NORMAL = {F32: 2.0**-126, F64: 2.0**-1022}
 
 
@@ -39,7 +40,7 @@ def saturate(x: Value) -> Value:
 
 def canonical(x: Value) -> Value:
     """The one NaN that the GPU's single-precision arithmetic makes. Double precision keeps payloads, as a CPU does."""
-    return select(x.is_nan(), 0x7FFFFFFF, x.bits).view(F32) if x.type == F32 else x
+    return select(x.is_nan(), NAN, x.bits).view(F32) if x.type == F32 else x
 
 
 def step(nearest: Value, error: Value, mode: str) -> Value:
