@@ -5,8 +5,9 @@ from __future__ import annotations
 import bisect
 import enum
 import functools
+import itertools
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError
@@ -43,6 +44,8 @@ class Allocation:
     graph_block: GraphBlock | None = None  # while a graph that allocates or frees it exists
     advice: Advice | None = None
     outlives_reset: bool = False
+    synchronous_copies: bool = False  # a hint, kept to be read back
+    number: int = field(default_factory=itertools.count(1).__next__)  # unlike its address, never used again
 
 
 class AddressSpace:

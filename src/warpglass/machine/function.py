@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from warpglass.devices.occupancy import max_block_threads, occupancy
@@ -96,6 +97,18 @@ class Function:
             return 0
         shared_bytes = kernel.static_shared_bytes + dynamic_shared_bytes
         return occupancy(self.device.spec, threads, shared_bytes, kernel.registers).blocks_per_sm
+
+    def best_block_size(self, shared_bytes_for: Callable[[int], int], limit: int) -> tuple[int, int]:
+        """The largest block size that gives the most resident threads, and how many such blocks fill the device."""
+        spec = self.device.spec
+        largest = min(limit or spec.max_threads_per_block, self.attribute(Attribute.MAX_THREADS))
+        best_threads = best_blocks = 0
+        for warps in range(-(-largest // 32), 0, -1):
+            threads = min(32 * warps, largest)
+            blocks = self.blocks_per_multiprocessor(threads, shared_bytes_for(threads))
+            if threads * blocks > best_threads * best_blocks:
+                best_threads, best_blocks = threads, blocks
+        return best_threads, best_blocks * spec.multiprocessors
 
     def available_shared_bytes(self, blocks: int, threads: int) -> int:
         """The most dynamic shared memory with which a multiprocessor still holds this many blocks."""

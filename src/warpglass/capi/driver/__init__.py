@@ -1,0 +1,1 @@
+"""libcuda.so.1: the driver API, one module for each chapter of its manual."""

@@ -1,0 +1,213 @@
+"""Memory management: copies and fills."""
+
+from __future__ import annotations
+
+from warpglass.capi.driver.library import api, context, require, stream_at
+from warpglass.capi.exports import DefaultStream, In, Pointer, Size, StreamPointer, UInt, UInt8, UInt16
+from warpglass.capi.generated import driver_enums as enums
+from warpglass.capi.generated.driver_structs import CUDA_MEMCPY2D_st, CUDA_MEMCPY3D_PEER_st, CUDA_MEMCPY3D_st
+from warpglass.machine import transfers
+from warpglass.machine.device import Device
+from warpglass.machine.engine import Box
+from warpglass.machine.work import Copy
+
+_Description = CUDA_MEMCPY2D_st | CUDA_MEMCPY3D_st | CUDA_MEMCPY3D_PEER_st
+
+
+def plan_described(device: Device, description: _Description) -> Copy:
+    extent = (description.WidthInBytes, description.Height, getattr(description, "Depth", 1))
+    return transfers.plan_copy(
+        device,
+        _side(description, "dst", extent),
+        _side(description, "src", extent),
+        *extent,
+        to_device=description.dstMemoryType == enums.CU_MEMORYTYPE_DEVICE,
+        from_device=description.srcMemoryType == enums.CU_MEMORYTYPE_DEVICE,
+    )
+
+
+def _side(description: _Description, prefix: str, extent: tuple[int, int, int]) -> Box:
+    def field(name: str) -> int:
+        return getattr(description, prefix + name, 0)
+
+    kind, x, y, z = field("MemoryType"), field("XInBytes"), field("Y"), field("Z")
+    require(enums.CU_MEMORYTYPE_HOST <= kind <= enums.CU_MEMORYTYPE_UNIFIED, f"there is no memory type {kind}")
+    if kind == enums.CU_MEMORYTYPE_ARRAY:
+        from warpglass.capi.texturing import array_box
+
+        return array_box(field("Array"), (x, y, z), extent)
+    width, height, depth = extent
+    pitch, rows = field("Pitch") or width, field("Height") or height
+    require(height <= 1 or x + width <= pitch, "a row does not fit its pitch")
+    require(depth <= 1 or y + height <= rows, "a slice does not fit its height")
+    start = field("Host" if kind == enums.CU_MEMORYTYPE_HOST else "Device")
+    return Box(start + (z * rows + y) * pitch + x, pitch, rows * pitch)
+
+
+def _copy(
+    to: int, source: int, size: int, handle: int, asynchronous: bool, to_device: bool = False, from_device: bool = False
+) -> None:
+    stream = stream_at(handle)
+    plan = transfers.plan_copy(stream.device, Box(to), Box(source), size, to_device=to_device, from_device=from_device)
+    transfers.copy(stream, plan, asynchronous=asynchronous)
+
+
+def _copy_described(description: _Description, handle: int, asynchronous: bool) -> None:
+    stream = stream_at(handle)
+    transfers.copy(stream, plan_described(stream.device, description), asynchronous=asynchronous)
+
+
+def _fill(to: Box, value: int, value_size: int, width: int, height: int, handle: int, asynchronous: bool) -> None:
+    stream = stream_at(handle)
+    plan = transfers.plan_fill(stream.device, to, value, value_size, width * value_size, height)
+    transfers.fill(stream, plan, asynchronous=asynchronous)
+
+
+@api.export
+def cuMemcpy(to: Pointer, source: Pointer, size: Size, stream: DefaultStream) -> None:
+    _copy(to, source, size, stream, asynchronous=False)
+
+
+@api.export
+def cuMemcpyAsync(to: Pointer, source: Pointer, size: Size, stream: StreamPointer) -> None:
+    _copy(to, source, size, stream, asynchronous=True)
+
+
+@api.export_as("cuMemcpyHtoD_v2")
+def cuMemcpyHtoD(to: Pointer, source: Pointer, size: Size, stream: DefaultStream) -> None:
+    _copy(to, source, size, stream, asynchronous=False, to_device=True)
+
+
+@api.export_as("cuMemcpyHtoDAsync_v2")
+def cuMemcpyHtoDAsync(to: Pointer, source: Pointer, size: Size, stream: StreamPointer) -> None:
+    _copy(to, source, size, stream, asynchronous=True, to_device=True)
+
+
+@api.export_as("cuMemcpyDtoH_v2")
+def cuMemcpyDtoH(to: Pointer, source: Pointer, size: Size, stream: DefaultStream) -> None:
+    _copy(to, source, size, stream, asynchronous=False, from_device=True)
+
+
+@api.export_as("cuMemcpyDtoHAsync_v2")
+def cuMemcpyDtoHAsync(to: Pointer, source: Pointer, size: Size, stream: StreamPointer) -> None:
+    _copy(to, source, size, stream, asynchronous=True, from_device=True)
+
+
+@api.export_as("cuMemcpyDtoD_v2")
+def cuMemcpyDtoD(to: Pointer, source: Pointer, size: Size, stream: DefaultStream) -> None:
+    _copy(to, source, size, stream, asynchronous=False, to_device=True, from_device=True)
+
+
+@api.export_as("cuMemcpyDtoDAsync_v2")
+def cuMemcpyDtoDAsync(to: Pointer, source: Pointer, size: Size, stream: StreamPointer) -> None:
+    _copy(to, source, size, stream, asynchronous=True, to_device=True, from_device=True)
+
+
+@api.export
+def cuMemcpyPeer(
+    to: Pointer, to_context: Pointer, source: Pointer, source_context: Pointer, size: Size, stream: DefaultStream
+) -> None:
+    context(to_context)
+    context(source_context)
+    cuMemcpyDtoD(to, source, size, stream)
+
+
+@api.export
+def cuMemcpyPeerAsync(
+    to: Pointer, to_context: Pointer, source: Pointer, source_context: Pointer, size: Size, stream: StreamPointer
+) -> None:
+    context(to_context)
+    context(source_context)
+    cuMemcpyDtoDAsync(to, source, size, stream)
+
+
+@api.export_as("cuMemcpy2D_v2", "cuMemcpy2DUnaligned", "cuMemcpy2DUnaligned_v2")
+def cuMemcpy2D(description: In[CUDA_MEMCPY2D_st], stream: DefaultStream) -> None:
+    _copy_described(description.get(), stream, asynchronous=False)
+
+
+@api.export_as("cuMemcpy2DAsync_v2")
+def cuMemcpy2DAsync(description: In[CUDA_MEMCPY2D_st], stream: StreamPointer) -> None:
+    _copy_described(description.get(), stream, asynchronous=True)
+
+
+@api.export_as("cuMemcpy3D_v2")
+def cuMemcpy3D(description: In[CUDA_MEMCPY3D_st], stream: DefaultStream) -> None:
+    _copy_described(description.get(), stream, asynchronous=False)
+
+
+@api.export_as("cuMemcpy3DAsync_v2")
+def cuMemcpy3DAsync(description: In[CUDA_MEMCPY3D_st], stream: StreamPointer) -> None:
+    _copy_described(description.get(), stream, asynchronous=True)
+
+
+@api.export
+def cuMemcpy3DPeer(description: In[CUDA_MEMCPY3D_PEER_st], stream: DefaultStream) -> None:
+    _copy_described(description.get(), stream, asynchronous=False)
+
+
+@api.export
+def cuMemcpy3DPeerAsync(description: In[CUDA_MEMCPY3D_PEER_st], stream: StreamPointer) -> None:
+    _copy_described(description.get(), stream, asynchronous=True)
+
+
+@api.export_as("cuMemsetD8_v2")
+def cuMemsetD8(to: Pointer, value: UInt8, count: Size, stream: DefaultStream) -> None:
+    _fill(Box(to), value, 1, count, 1, stream, asynchronous=False)
+
+
+@api.export_as("cuMemsetD2D8_v2")
+def cuMemsetD2D8(to: Pointer, pitch: Size, value: UInt8, width: Size, height: Size, stream: DefaultStream) -> None:
+    _fill(Box(to, pitch), value, 1, width, height, stream, asynchronous=False)
+
+
+@api.export
+def cuMemsetD8Async(to: Pointer, value: UInt8, count: Size, stream: StreamPointer) -> None:
+    _fill(Box(to), value, 1, count, 1, stream, asynchronous=True)
+
+
+@api.export
+def cuMemsetD2D8Async(to: Pointer, pitch: Size, value: UInt8, width: Size, height: Size, stream: StreamPointer) -> None:
+    _fill(Box(to, pitch), value, 1, width, height, stream, asynchronous=True)
+
+
+@api.export_as("cuMemsetD16_v2")
+def cuMemsetD16(to: Pointer, value: UInt16, count: Size, stream: DefaultStream) -> None:
+    _fill(Box(to), value, 2, count, 1, stream, asynchronous=False)
+
+
+@api.export_as("cuMemsetD2D16_v2")
+def cuMemsetD2D16(to: Pointer, pitch: Size, value: UInt16, width: Size, height: Size, stream: DefaultStream) -> None:
+    _fill(Box(to, pitch), value, 2, width, height, stream, asynchronous=False)
+
+
+@api.export
+def cuMemsetD16Async(to: Pointer, value: UInt16, count: Size, stream: StreamPointer) -> None:
+    _fill(Box(to), value, 2, count, 1, stream, asynchronous=True)
+
+
+@api.export
+def cuMemsetD2D16Async(
+    to: Pointer, pitch: Size, value: UInt16, width: Size, height: Size, stream: StreamPointer
+) -> None:
+    _fill(Box(to, pitch), value, 2, width, height, stream, asynchronous=True)
+
+
+@api.export_as("cuMemsetD32_v2")
+def cuMemsetD32(to: Pointer, value: UInt, count: Size, stream: DefaultStream) -> None:
+    _fill(Box(to), value, 4, count, 1, stream, asynchronous=False)
+
+
+@api.export_as("cuMemsetD2D32_v2")
+def cuMemsetD2D32(to: Pointer, pitch: Size, value: UInt, width: Size, height: Size, stream: DefaultStream) -> None:
+    _fill(Box(to, pitch), value, 4, width, height, stream, asynchronous=False)
+
+
+@api.export
+def cuMemsetD32Async(to: Pointer, value: UInt, count: Size, stream: StreamPointer) -> None:
+    _fill(Box(to), value, 4, count, 1, stream, asynchronous=True)
+
+
+@api.export
+def cuMemsetD2D32Async(to: Pointer, pitch: Size, value: UInt, width: Size, height: Size, stream: StreamPointer) -> None:
+    _fill(Box(to, pitch), value, 4, width, height, stream, asynchronous=True)

@@ -1,0 +1,110 @@
+"""Initialisation, version management, error handling and driver entry point access."""
+
+from __future__ import annotations
+
+import collections
+import ctypes
+import functools
+import re
+
+from warpglass.capi import process, process_stack
+from warpglass.capi.driver import library
+from warpglass.capi.driver.library import VERSION, api, require
+from warpglass.capi.exports import Int, Out, Pointer, String, UInt, UInt64
+from warpglass.capi.generated import driver_enums as enums
+from warpglass.capi.generated import driver_errors, runtime_errors
+from warpglass.capi.shim import core
+from warpglass.capi.shim.values import c_type
+from warpglass.errors import CudaError
+from warpglass.toolchain import nvcc
+
+_ERROR_NAMES = {code: name for name, code in driver_errors.CODES.items()}
+_TYPEDEF = re.compile(r"\*\s*PFN_(cu\w+?)_v(\d+)(_pt(?:sz|ds))?\s*\)")
+
+
+@api.export
+def cuInit(flags: UInt) -> None:
+    require(flags == 0, "the flags must be 0")
+    library.initialise()
+
+
+@api.export
+def cuDriverGetVersion(version: Out[Int]) -> None:
+    version.set(VERSION)
+
+
+@api.export
+def cuGetErrorName(code: Int, name: Out[String]) -> None:
+    name.set(_ERROR_NAMES.get(code))
+    require(code in _ERROR_NAMES, f"there is no error {code}")
+
+
+@api.export
+def cuGetErrorString(code: Int, text: Out[String]) -> None:
+    text.set(runtime_errors.TEXTS.get(code, _ERROR_NAMES[code]) if code in _ERROR_NAMES else None)
+    require(code in _ERROR_NAMES, f"there is no error {code}")
+
+
+@api.export
+def cuGetProcAddress_v2(name: String, function: Out[Pointer], version: Int, flags: UInt64, outcome: Out[Int]) -> None:
+    """A function that is not implemented is found too, and refuses by name when it is called."""
+    function.set(0)
+    require(name is not None and flags <= enums.CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "bad name or flags")
+    require(version <= VERSION, f"the driver's version is {VERSION}")
+    versions, per_thread_suffixes = _history()
+    name = name or ""
+    revision = sum(since <= version for since in versions.get(name, ()))
+    if revision:
+        symbol = name if revision == 1 else f"{name}_v{revision}"
+        if flags == enums.CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM:
+            symbol += per_thread_suffixes.get(name, "")
+        function.set(core.entry_point("driver", symbol))
+    if function.get():
+        outcome.set_if_given(enums.CU_GET_PROC_ADDRESS_SUCCESS)
+    elif name in versions and not revision:
+        outcome.set_if_given(enums.CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT)
+    else:
+        outcome.set_if_given(enums.CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND)
+
+
+@api.export
+def cuGetProcAddress(name: String, function: Out[Pointer], version: Int, flags: UInt64) -> None:
+    cuGetProcAddress_v2(name, function, version, flags, Out(0, c_type(Int)))
+    require(function.get(), f"there is no function {name}", "CUDA_ERROR_NOT_FOUND")
+
+
+@api.export
+def cuGetExportTable(table: Out[Pointer], identifier: Pointer) -> None:
+    """The private tables are not provided. NVRTC asks, and does without; NVIDIA's own runtime cannot."""
+    table.set_if_given(0)
+    if not _called_by_nvrtc():
+        process.tell_once(
+            "this program uses NVIDIA's static CUDA runtime, or another library that needs NVIDIA's own driver; "
+            "rebuild it with warpglass-nvcc, or with nvcc's -cudart shared"
+        )
+    raise CudaError("CUDA_ERROR_NOT_SUPPORTED", "the driver's private tables are not provided")
+
+
+@api.export_as("cuProfilerStop")
+def cuProfilerStart() -> None:
+    library.context()
+
+
+def _called_by_nvrtc() -> bool:
+    file = core.library().wg_locate(process_stack.caller(), ctypes.byref(ctypes.c_size_t())) or b""
+    return any(name in file for name in (b"libnvrtc", b"libnvJitLink", b"libnvvm"))
+
+
+@functools.cache
+def _history() -> tuple[dict[str, list[int]], dict[str, str]]:
+    """The CUDA versions in which each function changed, which give its symbols _v2, _v3 and so on; and its
+    suffix for the per-thread default stream, if it has one."""
+    versions = collections.defaultdict(set)
+    suffixes = {}
+    for header in nvcc.include_folder().glob("cuda*Typedefs.h"):
+        for name, version, suffix in _TYPEDEF.findall(header.read_text(errors="replace")):
+            if suffix:
+                suffixes[name] = suffix
+            else:
+                versions[name].add(int(version))
+    return {name: sorted(since) for name, since in versions.items()}, suffixes

@@ -1,0 +1,132 @@
+"""What the driver's chapters share: their library, the current context, and how a failure becomes a code."""
+
+from __future__ import annotations
+
+import functools
+import traceback
+import weakref
+from collections.abc import Callable
+from typing import Any, get_type_hints
+
+from warpglass.capi import contexts, exports
+from warpglass.capi.exports import Library, StreamPointer
+from warpglass.capi.generated import driver_errors, runtime_errors
+from warpglass.capi.handles import HandleTable
+from warpglass.errors import CudaError
+from warpglass.machine.device import Device
+from warpglass.machine.stream import Stream
+
+VERSION = 13000
+
+# The two APIs number their common errors alike. These others are the runtime's; the rest of them are invalid values.
+_NEAREST = {
+    "cudaErrorInvalidDeviceFunction": "CUDA_ERROR_INVALID_HANDLE",
+    "cudaErrorInvalidSymbol": "CUDA_ERROR_NOT_FOUND",
+    "cudaErrorLaunchMaxDepthExceeded": "CUDA_ERROR_LAUNCH_FAILED",
+    "cudaErrorLaunchPendingCountExceeded": "CUDA_ERROR_LAUNCH_FAILED",
+}
+_KNOWN_CODES = frozenset(driver_errors.CODES.values())
+
+context_handles: HandleTable[Device] = HandleTable("context", "CUDA_ERROR_INVALID_CONTEXT")
+destroyed_contexts: weakref.WeakSet[Device] = weakref.WeakSet()  # they may still be some thread's current one
+
+_initialised = False
+
+
+def code_of(name: str) -> int:
+    """The CUresult for an error of either API, by its name."""
+    name = _NEAREST.get(name, name)
+    if name in driver_errors.CODES:
+        return driver_errors.CODES[name]
+    code = runtime_errors.CODES[name]
+    return code if code in _KNOWN_CODES else driver_errors.CODES["CUDA_ERROR_INVALID_VALUE"]
+
+
+def status(error: CudaError) -> int:
+    current = contexts.thread.current
+    if current is not None and error.name != "cudaErrorNotReady":
+        for observer in current.observers:
+            observer.failed(_failed_function(error), error)
+    return code_of(error.name)
+
+
+def require(condition: object, detail: str, error: str = "CUDA_ERROR_INVALID_VALUE") -> None:
+    if not condition:
+        raise CudaError(error, detail)
+
+
+def initialise() -> None:
+    global _initialised
+    _initialised = True
+
+
+def runtime_in_use() -> bool:
+    """The runtime initialises the driver, and holds on to the primary contexts."""
+    return "runtime" in exports.called_libraries
+
+
+def require_initialised() -> None:
+    if not _initialised and not runtime_in_use():
+        raise CudaError("CUDA_ERROR_NOT_INITIALIZED", "cuInit has not been called")
+
+
+def device_at(ordinal: int) -> Device:
+    """The primary context of a CUdevice, which also answers for the device."""
+    require_initialised()
+    return contexts.primary(ordinal)
+
+
+def context(handle: int = 0) -> Device:
+    """The context with this handle, or the current one. Unlike the runtime, the driver never picks one itself."""
+    found = context_handles.get(handle) if handle else contexts.thread.current
+    if found is None:
+        require_initialised()
+        raise CudaError("CUDA_ERROR_INVALID_CONTEXT", "this thread has no current context")
+    if destroyed_contexts and found in destroyed_contexts and not runtime_in_use():
+        raise CudaError("CUDA_ERROR_CONTEXT_IS_DESTROYED", "the context was destroyed, reset or released")
+    return found
+
+
+def stream_at(handle: int) -> Stream:
+    if handle <= contexts.PER_THREAD_STREAM:
+        context()
+    return contexts.stream(handle)
+
+
+def same_as_runtime(needs: Callable[[], object], functions: dict[str, Callable[..., Any]]) -> None:
+    """Export the runtime's functions, where the driver's take the same arguments and do the same.
+
+    `needs` is called first. A default stream among the arguments needs a current context too.
+    """
+    for name, function in functions.items():
+        plain = name.removesuffix("_v2")
+        api.functions[name] = _guarded(needs, function, plain)
+        if plain not in functions:
+            api.functions[plain] = api.functions[name]
+
+
+def _guarded(needs: Callable[[], object], function: Callable[..., Any], name: str) -> Callable[..., Any]:
+    annotations = get_type_hints(function, include_extras=True).values()
+    streams = [index for index, annotation in enumerate(annotations) if annotation == StreamPointer]
+
+    @functools.wraps(function)
+    def guarded(*arguments: Any) -> Any:
+        try:
+            needs()
+            for index in streams:
+                stream_at(arguments[index])
+            return function(*arguments)
+        except CudaError as error:
+            error.add_note(name)
+            raise
+
+    return guarded
+
+
+def _failed_function(error: CudaError) -> str:
+    frames = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
+    names = (*frames, *getattr(error, "__notes__", ()))
+    return next((name for name in names if name in api.functions), "the driver")
+
+
+api = Library("driver", status)

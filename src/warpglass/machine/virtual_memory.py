@@ -1,0 +1,144 @@
+"""Virtual memory management: addresses and memory that are obtained apart, and joined by mapping."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+import os
+import threading
+import weakref
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from warpglass.errors import CudaError
+from warpglass.machine.address_space import Allocation, Kind, address_space
+
+if TYPE_CHECKING:
+    from warpglass.machine.device import Device
+    from warpglass.machine.memory import Memory
+
+GRANULARITY = 2 << 20
+
+_MAP_FIXED, _MAP_NORESERVE = 0x10, 0x4000
+
+_libc = ctypes.CDLL(None)
+_libc.mmap.restype = ctypes.c_size_t
+_libc.mmap.argtypes = (ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int, ctypes.c_int, ctypes.c_int, ctypes.c_long)
+
+
+class PhysicalMemory:
+    """Memory without an address. It lasts while it is mapped or referred to, and may be mapped in several places."""
+
+    def __init__(self, device: Device, size: int) -> None:
+        _require_granular(size, "size")
+        if size > device.memory.available:
+            raise CudaError("cudaErrorMemoryAllocation", f"{size} bytes asked for, {device.memory.available} left")
+        try:
+            self.descriptor = os.memfd_create("warpglass")
+            weakref.finalize(self, os.close, self.descriptor)
+            os.ftruncate(self.descriptor, size)
+        except OSError as error:
+            raise CudaError("cudaErrorMemoryAllocation", f"the host refused: {error.strerror}") from None
+        self.device = device
+        self.size = size
+        _charge(device.memory, size)
+        weakref.finalize(self, _charge, device.memory, -size)
+
+
+@dataclass
+class Mapping:
+    address: int
+    size: int
+    memory: PhysicalMemory
+    access: dict[int, int] = field(default_factory=dict)  # by device; recorded to be read back, and not enforced
+
+
+class Reservation:
+    """A range of device addresses. Mappings that touch form one allocation, so that a copy may span them."""
+
+    def __init__(self, size: int, alignment: int) -> None:
+        _require_granular(size, "size")
+        if alignment & (alignment - 1):
+            raise CudaError("cudaErrorInvalidValue", f"the alignment {alignment} is not a power of two")
+        self._space = address_space()
+        self.size = size
+        self.address = self._space.arena.device_address(self._space.reserve(size, max(alignment, GRANULARITY)))
+        self._lock = threading.Lock()
+        self._mappings: dict[int, Mapping] = {}
+        self._allocations: dict[tuple[int, int], Allocation] = {}
+
+    def holds(self, address: int, size: int = 1) -> bool:
+        return self.address <= address and address + size <= self.address + self.size
+
+    def map(self, address: int, size: int, memory: PhysicalMemory) -> None:
+        _require_granular(address, "address")
+        _require_granular(size, "size")
+        with self._lock:
+            if size > memory.size or self._overlapping(address, size):
+                raise CudaError("cudaErrorInvalidValue", "the range is mapped already, or larger than the memory")
+            self._place(address, size, mmap.MAP_SHARED, memory.descriptor)
+            self._mappings[address] = Mapping(address, size, memory)
+            self._update_allocations()
+
+    def unmap(self, address: int, size: int) -> None:
+        for mapping in self.mappings(address, size):
+            mapping.memory.device.synchronize()
+        with self._lock:
+            for mapping in self.mappings(address, size):
+                del self._mappings[mapping.address]
+            self._update_allocations()
+            self._place(address, size, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS | _MAP_NORESERVE, -1)
+
+    def mappings(self, address: int, size: int) -> list[Mapping]:
+        """The whole mappings that make up a range."""
+        found = self._overlapping(address, size)
+        inside = all(address <= each.address and each.address + each.size <= address + size for each in found)
+        if not found or not inside or sum(each.size for each in found) != size:
+            raise CudaError("cudaErrorInvalidValue", f"{size} bytes at {address:#x} are not made of whole mappings")
+        return found
+
+    def mapping_at(self, address: int) -> Mapping:
+        for mapping in self._overlapping(address, 1):
+            return mapping
+        raise CudaError("cudaErrorInvalidValue", f"nothing is mapped at {address:#x}")
+
+    def free(self) -> None:
+        if self._mappings:
+            raise CudaError("cudaErrorInvalidValue", "some of the range is still mapped")
+        self._space.release(self._space.arena.host_address(self.address), self.size)
+
+    def _overlapping(self, address: int, size: int) -> list[Mapping]:
+        mappings = list(self._mappings.values())
+        return [each for each in mappings if each.address < address + size and address < each.address + each.size]
+
+    def _place(self, address: int, size: int, flags: int, descriptor: int) -> None:
+        host_address = self._space.arena.host_address(address)
+        protection = mmap.PROT_READ | mmap.PROT_WRITE
+        if _libc.mmap(host_address, size, protection, flags | _MAP_FIXED, descriptor, 0) != host_address:
+            raise CudaError("cudaErrorMemoryAllocation", "the host refused the mapping")
+
+    def _update_allocations(self) -> None:
+        runs: list[tuple[int, int]] = []
+        for start, mapping in sorted(self._mappings.items()):
+            first = runs.pop()[0] if runs and runs[-1][1] == start else start
+            runs.append((first, start + mapping.size))
+        for run in self._allocations.keys() - runs:
+            allocation = self._allocations.pop(run)
+            allocation.device.memory.remove(allocation)
+        for start, end in set(runs) - self._allocations.keys():
+            device = self._mappings[start].memory.device
+            host_address = self._space.arena.host_address(start)
+            self._allocations[start, end] = device.memory.add(
+                Allocation(
+                    start, host_address, end - start, Kind.DEVICE, device, purpose="mapping", outlives_reset=True
+                )
+            )
+
+
+def _charge(memory: Memory, size: int) -> None:
+    memory.used += size
+
+
+def _require_granular(value: int, what: str) -> None:
+    if not value or value % GRANULARITY:
+        raise CudaError("cudaErrorInvalidValue", f"the {what} {value:#x} is not a multiple of {GRANULARITY >> 20} MiB")
