@@ -1,6 +1,6 @@
 """Stream management."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from warpglass.capi import contexts, handles
 from warpglass.capi.exports import Callback, In, Int, Out, Pointer, StreamPointer, UInt, UInt64
@@ -22,7 +22,8 @@ _ATTRIBUTES = (
 )
 
 
-class HostFunction(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class HostFunction:
     """A cudaHostFn_t with its argument."""
 
     callback: Callback

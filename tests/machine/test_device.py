@@ -1,0 +1,133 @@
+import ctypes
+import dataclasses
+import threading
+
+import pytest
+
+from warpglass import devices
+from warpglass.errors import CudaError
+from warpglass.machine import transfers
+from warpglass.machine.address_space import Kind
+from warpglass.machine.device import Device
+from warpglass.machine.engine import Box
+from warpglass.machine.event import Event
+from warpglass.machine.observer import Observer
+from warpglass.machine.pools import free_in_order
+from warpglass.machine.stream import Stream
+from warpglass.machine.work import HostCall
+
+MIB = 1 << 20
+
+
+@pytest.fixture
+def device():
+    made = Device(dataclasses.replace(devices.load("h100"), memory_bytes=256 * MIB))
+    yield made
+    made.reset()
+
+
+class Diary(Observer):
+    def __init__(self):
+        self.entries = []
+        self.times = {}
+
+    def allocated(self, allocation):
+        self.entries.append(("allocated", allocation.size))
+
+    def freed(self, allocation):
+        self.entries.append(("freed", allocation.size))
+
+    def copying(self, stream, copy):
+        self.entries.append(("copying", stream, copy.size, copy.to_device))
+
+    def filling(self, stream, fill):
+        self.entries.append(("filling", stream, fill.size))
+
+    def recorded(self, stream, event):
+        self.entries.append(("recorded", stream, event))
+
+    def waiting(self, stream, cause):
+        self.entries.append(("waiting", stream, cause))
+
+    def synchronized(self, what):
+        self.entries.append(("synchronized", what))
+
+    def event_time(self, event):
+        return self.times.get(event)
+
+
+def shut_gate(stream):
+    gate = threading.Event()
+    stream.enqueue(HostCall(lambda: gate.wait(30)))
+    return gate
+
+
+def test_an_observer_hears_of_work_and_of_the_order_that_the_default_stream_implies(device):
+    diary = Diary()
+    device.observers.append(diary)
+    stream, legacy, event = Stream(device), device.legacy_stream, Event(device)
+    address = device.memory.allocate(8).address
+    host = ctypes.c_uint64()
+    transfers.fill(stream, transfers.plan_fill(device, Box(address), 0x0102, 2, 8), asynchronous=True)
+    event.record(stream)
+    plan = transfers.plan_copy(device, Box(ctypes.addressof(host)), Box(address), 8)
+    transfers.copy(legacy, plan, asynchronous=False)
+    device.memory.free(address, Kind.DEVICE)
+    assert host.value == 0x0102010201020102
+    assert diary.entries == [
+        ("allocated", 8),
+        ("filling", stream, 8),
+        ("recorded", stream, event),
+        ("waiting", legacy, stream),
+        ("copying", legacy, 8, False),
+        ("synchronized", legacy),
+        ("synchronized", None),
+        ("freed", 8),
+    ]
+
+
+def test_an_observer_replaces_the_times_of_events(device):
+    diary = Diary()
+    device.observers.append(diary)
+    start, stop = Event(device), Event(device)
+    for event, time in ((start, 1_000_000), (stop, 3_500_000)):
+        event.record(device.legacy_stream)
+        diary.times[event] = time
+    assert stop.milliseconds_since(start) == 2.5
+
+
+def test_the_devices_memory_limits_only_device_memory(device):
+    first = device.memory.allocate(200 * MIB)
+    with pytest.raises(CudaError, match=r"cudaErrorMemoryAllocation.*the device"):
+        device.memory.allocate(100 * MIB)
+    device.memory.allocate(100 * MIB, Kind.MANAGED)
+    device.memory.release(first)
+    assert device.memory.allocate(100 * MIB).size == 100 * MIB
+
+
+def test_the_hosts_memory_is_a_limit_too(device):
+    with pytest.raises(CudaError, match=r"cudaErrorMemoryAllocation.*the host"):
+        device.memory.allocate(device.memory.space.host_capacity + 1, Kind.PINNED)
+
+
+def test_reset_frees_everything(device):
+    before = device.memory.space.host_used
+    stream = Stream(device)
+    for kind in (Kind.DEVICE, Kind.MANAGED, Kind.PINNED):
+        device.memory.allocate(MIB, kind)
+    gate = shut_gate(stream)
+    free_in_order(stream, device.pool.allocate(stream, MIB))
+    gate.set()
+    device.reset()
+    assert device.memory.space.host_used == before
+    assert stream.stale
+
+
+def test_a_block_freed_in_a_busy_stream_is_reused_only_by_that_stream(device):
+    busy, other = Stream(device, blocking=False), Stream(device, blocking=False)
+    gate = shut_gate(busy)
+    address = device.pool.allocate(busy, 100 * MIB)
+    free_in_order(busy, address)
+    assert device.pool.allocate(other, 100 * MIB) != address
+    assert device.pool.allocate(busy, 100 * MIB) == address
+    gate.set()

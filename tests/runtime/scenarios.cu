@@ -1,0 +1,272 @@
+// What a real GPU cannot be asked: stale handles, faults, managed memory, several devices. One scenario a run.
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+#include <thread>
+#include <vector>
+
+#define EXPECT(...) \
+  if (!(__VA_ARGS__)) printf("line %d: %s\n", __LINE__, #__VA_ARGS__)
+#define GIVES(code, ...) \
+  if (cudaError_t got = __VA_ARGS__; got != code) printf("line %d: %s\n", __LINE__, cudaGetErrorName(got))
+#define OK(...) GIVES(cudaSuccess, __VA_ARGS__)
+
+__managed__ int shared_total = 40;
+__device__ int per_device = 5;
+
+__global__ void add(int* to, int amount) { atomicAdd(to, amount); }
+__global__ void bump() { shared_total += ++per_device; }
+
+int read(const int* from) {
+  int value = -1;
+  OK(cudaMemcpy(&value, from, sizeof value, cudaMemcpyDefault));
+  return value;
+}
+
+int* counter() {
+  int* made;
+  OK(cudaMalloc(&made, sizeof *made));
+  OK(cudaMemset(made, 0, sizeof *made));
+  return made;
+}
+
+void handles() {
+  cudaStream_t stream;
+  cudaEvent_t event;
+  cudaGraph_t graph;
+  cudaGraphNode_t node;
+  cudaGraphExec_t exec;
+  cudaGraphNodeType type;
+  cudaStreamCreate(&stream);
+  cudaEventCreate(&event);
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddEmptyNode(&node, graph, nullptr, 0);
+  cudaGraphInstantiate(&exec, graph, 0);
+  GIVES(cudaErrorInvalidResourceHandle, cudaStreamSynchronize((cudaStream_t)event));
+  GIVES(cudaErrorInvalidResourceHandle, cudaEventRecord((cudaEvent_t)stream));
+  GIVES(cudaErrorInvalidResourceHandle, cudaStreamQuery((cudaStream_t)&type));
+  GIVES(cudaErrorInvalidValue, cudaGraphLaunch((cudaGraphExec_t)graph, 0));
+  OK(cudaStreamDestroy(stream) ?: cudaEventDestroy(event) ?: cudaGraphDestroy(graph) ?: cudaGraphExecDestroy(exec));
+  GIVES(cudaErrorInvalidResourceHandle, cudaStreamDestroy(stream));
+  GIVES(cudaErrorInvalidResourceHandle, (add<<<1, 1, 0, stream>>>(nullptr, 0), cudaGetLastError()));
+  GIVES(cudaErrorInvalidResourceHandle, cudaEventSynchronize(event));
+  GIVES(cudaErrorInvalidValue, cudaGraphNodeGetType(node, &type));
+  GIVES(cudaErrorInvalidValue, cudaGraphDestroy(graph));
+  GIVES(cudaErrorInvalidValue, cudaGraphLaunch(exec, 0));
+  cudaStreamCreate(&stream);
+  cudaEventCreate(&event);
+  OK(cudaDeviceReset());
+  GIVES(cudaErrorInvalidResourceHandle, cudaStreamSynchronize(stream));
+  GIVES(cudaErrorInvalidResourceHandle, cudaEventRecord(event));
+}
+
+void managed() {
+  EXPECT(shared_total == 40);
+  shared_total++;
+  bump<<<1, 1>>>();
+  OK(cudaDeviceSynchronize());
+  EXPECT(shared_total == 47);
+  int value, users[3], *data, page = sysconf(_SC_PAGESIZE);
+  OK(cudaMemcpyFromSymbol(&value, shared_total, sizeof value));
+  EXPECT(value == 47);
+  GIVES(cudaErrorInvalidValue, cudaMallocManaged(&data, 4, 0));
+  OK(cudaMallocManaged(&data, 4 * page));
+  cudaMemLocation gpu = {cudaMemLocationTypeDevice, 0}, cpu = {cudaMemLocationTypeHost, 0};
+  OK(cudaMemPrefetchAsync(data, 4 * page, gpu, 0));
+  OK(cudaMemPrefetchAsync(data, page, cpu, 0));
+  auto ask = [&](cudaMemRangeAttribute what, size_t from, size_t size) {
+    OK(cudaMemRangeGetAttribute(&value, 4, what, (char*)data + from, size));
+    return value;
+  };
+  EXPECT(ask(cudaMemRangeAttributeLastPrefetchLocation, 0, 8) == cudaCpuDeviceId);
+  EXPECT(ask(cudaMemRangeAttributeLastPrefetchLocation, page, 3 * page) == 0);
+  EXPECT(ask(cudaMemRangeAttributeLastPrefetchLocation, 0, 2 * page) == cudaInvalidDeviceId);
+  OK(cudaMemAdvise(data, 2 * page, cudaMemAdviseSetReadMostly, gpu));
+  EXPECT(ask(cudaMemRangeAttributeReadMostly, 0, 2 * page) && !ask(cudaMemRangeAttributeReadMostly, 0, 3 * page));
+  OK(cudaMemAdvise(data, page, cudaMemAdviseSetAccessedBy, gpu));
+  OK(cudaMemRangeGetAttribute(users, sizeof users, cudaMemRangeAttributeAccessedBy, data, page));
+  EXPECT(users[0] == 0 && users[1] == cudaInvalidDeviceId);
+  GIVES(cudaErrorInvalidValue, cudaMemPrefetchAsync(data, 5 * page, gpu, 0));
+  OK(cudaStreamAttachMemAsync(cudaStreamPerThread, data));
+  data[3] = 4;
+  add<<<2, 2>>>(data + 3, 1);
+  OK(cudaDeviceSynchronize());
+  EXPECT(data[3] == 8);
+  OK(cudaFree(data));
+}
+
+void two_devices() {
+  int count, value, *first = counter();
+  OK(cudaGetDeviceCount(&count));
+  EXPECT(count == 2);
+  bump<<<1, 1>>>();
+  add<<<1, 7>>>(first, 1);
+  cudaEvent_t done;
+  cudaStream_t foreign;
+  cudaStreamCreate(&foreign);
+  cudaEventCreate(&done);
+  cudaEventRecord(done);
+  cudaEventSynchronize(done);
+
+  OK(cudaSetDevice(1));
+  std::thread([&] { cudaGetDevice(&value); }).join();
+  EXPECT(value == 0);
+  int* second = counter();
+  cudaPointerAttributes where;
+  OK(cudaPointerGetAttributes(&where, second));
+  EXPECT(where.device == 1);
+  GIVES(cudaErrorInvalidResourceHandle, cudaEventRecord(done));
+  GIVES(cudaErrorInvalidResourceHandle, (add<<<1, 1, 0, foreign>>>(second, 1), cudaGetLastError()));
+  OK(cudaStreamWaitEvent(0, done));
+  OK(cudaMemcpyPeer(second, 1, first, 0, sizeof(int)));
+  EXPECT(read(second) == 7);
+  GIVES(cudaErrorPeerAccessNotEnabled, cudaDeviceDisablePeerAccess(0));
+  OK(cudaDeviceEnablePeerAccess(0, 0));
+  GIVES(cudaErrorPeerAccessAlreadyEnabled, cudaDeviceEnablePeerAccess(0, 0));
+  add<<<1, 1>>>(first, 1);
+  bump<<<1, 1>>>();
+  OK(cudaMemcpyFromSymbol(&value, per_device, sizeof value));
+  EXPECT(value == 6 && shared_total == 52);
+  OK(cudaDeviceReset());
+  EXPECT(read(first) == 8);
+}
+
+void sticky() {
+  int *good = counter(), value;
+  add<<<1, 1>>>(nullptr, 1);
+  OK(cudaGetLastError());
+  cudaStreamAddCallback(0, [](cudaStream_t, cudaError_t status, void*) { GIVES(cudaErrorIllegalAddress, status); }, 0, 0);
+  cudaLaunchHostFunc(0, [](void*) { puts("ran after the fault"); }, nullptr);
+  GIVES(cudaErrorIllegalAddress, cudaDeviceSynchronize());
+  GIVES(cudaErrorIllegalAddress, cudaGetLastError());
+  GIVES(cudaErrorIllegalAddress, cudaMemcpy(&value, good, 4, cudaMemcpyDeviceToHost));
+  GIVES(cudaErrorIllegalAddress, cudaMalloc(&good, 4));
+  GIVES(cudaErrorIllegalAddress, (add<<<1, 1>>>(good, 1), cudaGetLastError()));
+  OK(cudaDeviceReset());
+  add<<<1, 3>>>(good = counter(), 1);
+  EXPECT(read(good) == 3);
+}
+
+void unseen_fault() { add<<<1, 1>>>(nullptr, 1); }
+
+void threads() {
+  int* total = counter();
+  std::vector<std::thread> workers;
+  for (int id = 0; id < 6; id++) workers.emplace_back([=] {
+    cudaStream_t own, streams[] = {0, cudaStreamPerThread, 0};
+    OK(cudaStreamCreate(&own));
+    streams[2] = own;
+    for (int i = 0; i < 200; i++) {
+      cudaStream_t stream = streams[(id + i) % 3];
+      int *mine, value = i;
+      OK(i % 2 ? cudaMalloc(&mine, 4 + 300 * i) : cudaMallocAsync(&mine, 4 + 300 * i, stream));
+      OK(cudaMemcpyAsync(mine, &value, 4, cudaMemcpyHostToDevice, stream));
+      add<<<2, 4, 0, stream>>>(mine, id);
+      add<<<1, 1, 0, stream>>>(total, 1);
+      OK(cudaMemcpyAsync(&value, mine, 4, cudaMemcpyDeviceToHost, stream));
+      EXPECT(value == i + 8 * id);
+      OK(i % 2 ? cudaFree(mine) : cudaFreeAsync(mine, stream));
+    }
+    OK(cudaStreamDestroy(own));
+  });
+  for (auto& worker : workers) worker.join();
+  EXPECT(read(total) == 1200);
+}
+
+void user_objects() {
+  static int destroyed;
+  cudaGraph_t graph, clone;
+  cudaGraphExec_t exec;
+  cudaUserObject_t object;
+  cudaGraphCreate(&graph, 0);
+  OK(cudaUserObjectCreate(&object, nullptr, [](void*) { destroyed++; }, 1, cudaUserObjectNoDestructorSync));
+  OK(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove));
+  OK(cudaGraphClone(&clone, graph) ?: cudaGraphInstantiate(&exec, graph, 0));
+  OK(cudaGraphDestroy(graph) ?: cudaGraphDestroy(clone));
+  EXPECT(destroyed == 0);
+  OK(cudaGraphExecDestroy(exec));
+  EXPECT(destroyed == 1);
+  GIVES(cudaErrorInvalidValue, cudaUserObjectRetain(object));
+}
+
+void driver_entry_point() {
+  int (*get_count)(int*) = nullptr, count = 0;
+  cudaDriverEntryPointQueryResult outcome;
+  OK(cudaGetDriverEntryPointByVersion("cuDeviceGetCount", (void**)&get_count, 12000, cudaEnableDefault, &outcome));
+  EXPECT(outcome == cudaDriverEntryPointSuccess && get_count(&count) == 0 && count == 1);
+}
+
+void clusters() {
+  cudaLaunchAttribute attribute = {cudaLaunchAttributeClusterDimension};
+  attribute.val.clusterDim = {2, 1, 1};
+  cudaLaunchConfig_t config = {2, 1, 0, 0, &attribute, 1};
+  GIVES(cudaErrorNotSupported, cudaLaunchKernelEx(&config, add, counter(), 1));
+}
+
+long resident_kib() {
+  long size, pages;
+  FILE* file = fopen("/proc/self/statm", "r");
+  EXPECT(fscanf(file, "%ld %ld", &size, &pages) == 2);
+  fclose(file);
+  return pages * sysconf(_SC_PAGESIZE) / 1024;
+}
+
+void churn(int rounds, int* total) {
+  for (int i = 0; i < rounds; i++) {
+    cudaStream_t stream;
+    cudaEvent_t event;
+    void *plain, *ordered;
+    cudaStreamCreate(&stream);
+    cudaEventCreate(&event);
+    cudaMalloc(&plain, 1000 + i % 7 * 999);
+    cudaMallocAsync(&ordered, 5000, stream);
+    add<<<1, 1, 0, stream>>>(total, 1);
+    cudaFreeAsync(ordered, stream);
+    cudaEventRecord(event, stream);
+    if (i % 16 == 0) {
+      cudaGraph_t graph;
+      cudaGraphExec_t exec;
+      cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+      cudaMallocAsync(&ordered, 5000, stream);
+      cudaMemsetAsync(ordered, 0, 5000, stream);
+      cudaFreeAsync(ordered, stream);
+      cudaStreamEndCapture(stream, &graph);
+      cudaGraphInstantiate(&exec, graph, 0);
+      cudaGraphLaunch(exec, stream);
+      cudaGraphExecDestroy(exec);
+      cudaGraphDestroy(graph);
+    }
+    cudaEventDestroy(event);
+    cudaStreamDestroy(stream);
+    cudaFree(plain);
+  }
+}
+
+void steady_memory() {
+  int* total = counter();
+  churn(2000, total);
+  long before = resident_kib();
+  churn(30000, total);
+  OK(cudaGetLastError());
+  EXPECT(read(total) == 32000);
+  if (long grown = resident_kib() - before; grown > 1000) printf("grew by %ld KiB\n", grown);
+}
+
+#define SCENARIO(name) \
+  if (!strcmp(argv[1], #name)) return name(), puts("done"), 0
+
+int main(int argc, char** argv) {
+  if (argc != 2) return 3;
+  SCENARIO(handles);
+  SCENARIO(managed);
+  SCENARIO(two_devices);
+  SCENARIO(sticky);
+  SCENARIO(unseen_fault);
+  SCENARIO(threads);
+  SCENARIO(user_objects);
+  SCENARIO(driver_entry_point);
+  SCENARIO(clusters);
+  SCENARIO(steady_memory);
+  return 3;
+}
