@@ -12,7 +12,7 @@ MOST_STATIC_SHARED_BYTES = 48 * 1024
 _MANGLED_NAME = re.compile(r"\b_Z\w+")
 _EXTERNAL = re.compile(r"^\.extern (?!\.shared)(?!.*\b(?:vprintf|__assertfail)\b)", flags=re.M)
 _ENTRY = re.compile(r"\.entry (\w+)[^{;]*\{(.*?)^\}", flags=re.M | re.S)
-_SHARED_ARRAY = re.compile(r"\t\.shared \.align \d+ \.b8 \w+\[(\d+)\];")
+_SHARED_ARRAY = re.compile(r"\.shared \.align \d+ \.b8 \w+\[(\d+)\];")
 
 
 def check(files: Iterable[Path]) -> None:

@@ -118,7 +118,7 @@ def restoring(command: Command, removals: Iterable[Removal]) -> Command:
             overlay = folder_option("-I", _OVERLAY)
             if overlay not in command.options:
                 command = command.starting_with(overlay, Option("-Wno-deprecated-declarations"))
-            command = command.adding(Option("-D", removal.macro))
+            command = command.adding(Option("-Xcompiler", f"-D{removal.macro}"))  # -D misses the last step.
     return command
 
 

@@ -4,7 +4,7 @@
     include/   NVIDIA's headers and ours
     lib64/     what programs link against
 
-CMake and many Makefiles link with g++ and set no run path. So each library in lib64/ is a stub whose soname is the
+CMake and many Makefiles link with g++ and set no run path. So each library in lib64/ leads to a stub whose soname is the
 absolute path of the real one: whatever links against it finds warpglass with no environment set.
 """
 
@@ -53,7 +53,7 @@ def _refresh(folder: Path, sources: list[Path], write: Callable[[], None]) -> No
     """Call `write` unless the folder and its sources are as they were after the last time."""
 
     def state() -> bytes:
-        files = sorted([*sources, *folder.glob("[!.]*")])
+        files = sorted([Path(__file__), *sources, *folder.glob("[!.]*")])
         return cache.digest(installation.identity(), *(f"{file} {dependencies.stamp(file)}" for file in files)).encode()
 
     if cache.load("toolkit-states", str(folder)) != state():
@@ -66,10 +66,13 @@ def _refresh(folder: Path, sources: list[Path], write: Callable[[], None]) -> No
 def _write_libraries(folder: Path, libraries: list[Path]) -> None:
     for library in libraries:
         name = library.name.partition(".")[0]
-        stub = _stub(library).read_bytes()
-        cache.write_atomically(folder / f"{name}.so", stub)
-        # The linker reads a file that is not an archive as a script.
-        cache.write_atomically(folder / f"{name}_static.a", os.fsencode(f'INPUT("{folder / name}.so")\n'))
+        stub = folder / f"{name}.stub"
+        cache.write_atomically(stub, _stub(library).read_bytes())
+        # The linker reads a library that is text as a script. Old Makefiles link with gcc, not g++, and nvcc's launch
+        # code has come to need libstdc++.
+        script = os.fsencode(f'INPUT("{stub}" AS_NEEDED(-lstdc++))\n')
+        cache.write_atomically(folder / f"{name}.so", script)
+        cache.write_atomically(folder / f"{name}_static.a", script)
     for name in _EMPTY_LIBRARIES:
         cache.write_atomically(folder / f"lib{name}.a", _EMPTY_ARCHIVE)
 

@@ -2,27 +2,7 @@
 #pragma once
 #pragma GCC system_header
 
-#ifdef WARPGLASS_OLD_PROPERTIES
-/* Put the removed fields into the reserved words that end cudaDeviceProp, so that its name and size stay the same in
-   every source file. The macro replaces the last named field; NVIDIA's reserved words land in an unused struct. */
-#define hostNumaMultinodeIpcSupported     \
-    hostNumaMultinodeIpcSupported;        \
-    int clockRate;                        \
-    int memoryClockRate;                  \
-    int deviceOverlap;                    \
-    int kernelExecTimeoutEnabled;         \
-    int computeMode;                      \
-    int maxTexture1DLinear;               \
-    int singleToDoublePrecisionPerfRatio; \
-    int cooperativeMultiDeviceLaunch;     \
-    int reserved[48];                     \
-    };                                    \
-    struct warpglassUnusedWords {         \
-    int unused
 #include <driver_types.h>
-#undef hostNumaMultinodeIpcSupported
-#endif
-
 #include_next <cuda_runtime_api.h>
 
 #ifdef WARPGLASS_OLD_PROPERTIES
