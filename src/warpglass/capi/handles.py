@@ -39,6 +39,9 @@ class HandleTable(Generic[T]):
             raise CudaError(self._error, f"{handle:#x} is no {self._noun}, or was destroyed")
         return item
 
+    def items(self) -> list[tuple[int, T]]:
+        return list(self._objects.items())
+
     def find(self, handle: int) -> T | None:
         return self._objects.get(handle)
 

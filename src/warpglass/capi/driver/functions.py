@@ -121,9 +121,11 @@ def cuOccupancyMaxPotentialBlockSize(
     blocks: Out[Int], threads: Out[Int], function: Pointer, shared_bytes_for: Callback, shared_bytes: Size, limit: Int
 ) -> None:
     require(limit >= 0, "the limit is negative")
-    best_threads, best_blocks = function_at(function).best_block_size(
-        shared_bytes_for or (lambda _: shared_bytes), limit
-    )
+
+    def needed(block_size: int) -> int:
+        return shared_bytes_for(block_size) if shared_bytes_for else shared_bytes
+
+    best_threads, best_blocks = function_at(function).best_block_size(needed, limit)
     blocks.set(best_blocks)
     threads.set(best_threads)
 

@@ -99,10 +99,7 @@ def same_as_runtime(needs: Callable[[], object], functions: dict[str, Callable[.
     `needs` is called first. A default stream among the arguments needs a current context too.
     """
     for name, function in functions.items():
-        plain = name.removesuffix("_v2")
-        api.functions[name] = _guarded(needs, function, plain)
-        if plain not in functions:
-            api.functions[plain] = api.functions[name]
+        api.functions[name] = _guarded(needs, function, name)
 
 
 def _guarded(needs: Callable[[], object], function: Callable[..., Any], name: str) -> Callable[..., Any]:
@@ -126,7 +123,7 @@ def _guarded(needs: Callable[[], object], function: Callable[..., Any], name: st
 def _failed_function(error: CudaError) -> str:
     frames = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
     names = (*frames, *getattr(error, "__notes__", ()))
-    return next((name for name in names if name in api.functions), "the driver")
+    return next((name.partition("_")[0] for name in names if name in api.functions), "the driver")
 
 
 api = Library("driver", status)

@@ -47,6 +47,7 @@ same_as_runtime(
         "cuEventRecordWithFlags": events.cudaEventRecordWithFlags,
         "cuEventQuery": events.cudaEventQuery,
         "cuEventSynchronize": events.cudaEventSynchronize,
+        "cuEventElapsedTime": events.cudaEventElapsedTime,
         "cuEventElapsedTime_v2": events.cudaEventElapsedTime,
     },
 )

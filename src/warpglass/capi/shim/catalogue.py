@@ -60,7 +60,7 @@ def declared_names(library: CLibrary) -> set[str]:
     """The functions that the headers declare, with the versioned names that their macros give them."""
     text = header_text(library)
     declared = re.findall(rf"API\s+({library.pattern})\s*\(", text)
-    renamed = re.findall(rf"#\s*define\s+{library.pattern}\s+(?:\w+\()?({library.pattern}_v\d+)\b", text)
+    renamed = re.findall(rf"#\s*define\s+{library.pattern}\s+(?:\w+\()?({library.pattern})\b", text)
     return {exports.base_name(name) for name in declared + renamed}
 
 

@@ -1,0 +1,141 @@
+"""Graph management: kernel and copy nodes, whose parameters differ from the runtime's."""
+
+from __future__ import annotations
+
+from warpglass.capi import graphing, launching
+from warpglass.capi.driver.copies import plan_described
+from warpglass.capi.driver.library import api, context, require
+from warpglass.capi.driver.modules import function_at
+from warpglass.capi.exports import In, Out, Pointer, Size
+from warpglass.capi.generated import driver_enums as enums
+from warpglass.capi.generated.driver_structs import CUDA_KERNEL_NODE_PARAMS, CUDA_MEMCPY3D_st, CUgraphNodeParams_st
+from warpglass.capi.generated.runtime_structs import cudaGraphNodeParams, cudaKernelNodeParams
+from warpglass.capi.graphing import executables, graphs, nodes
+from warpglass.capi.runtime import graph_queries, graph_work
+from warpglass.capi.shim.values import Record
+from warpglass.errors import CudaError, UnsupportedError
+from warpglass.machine.graph import Node
+from warpglass.machine.graph_memory import GraphAllocate
+from warpglass.machine.work import Copy, Launch, Work
+
+
+@api.export
+def cuGraphAddKernelNode_v2(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[CUDA_KERNEL_NODE_PARAMS]
+) -> None:
+    _add(node, graph, after, count, _launch(params.get()))
+
+
+@api.export
+def cuGraphKernelNodeSetParams_v2(node: Pointer, params: In[CUDA_KERNEL_NODE_PARAMS]) -> None:
+    nodes.get(node).replace(_launch(params.get()))
+
+
+@api.export
+def cuGraphExecKernelNodeSetParams_v2(executable: Pointer, node: Pointer, params: In[CUDA_KERNEL_NODE_PARAMS]) -> None:
+    executables.get(executable).replace(nodes.get(node), _launch(params.get()))
+
+
+@api.export
+def cuGraphKernelNodeGetParams_v2(node: Pointer, params: Out[CUDA_KERNEL_NODE_PARAMS]) -> None:
+    # The runtime's structure is the start of the driver's.
+    params.set(CUDA_KERNEL_NODE_PARAMS())
+    graph_queries.cudaGraphKernelNodeGetParams(node, Out(params.address, Record(cudaKernelNodeParams)))
+    described, work = params.get(), nodes.get(node).work
+    assert isinstance(work, Launch)
+    known = (handle for handle, function in launching.functions.items() if function.kernel is work.kernel)
+    described.func = next(known, 0)
+    params.set(described)
+
+
+@api.export
+def cuGraphAddMemcpyNode(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[CUDA_MEMCPY3D_st], owner: Pointer
+) -> None:
+    _add(node, graph, after, count, _copy(params.get(), owner)).description = params.get()
+
+
+@api.export
+def cuGraphMemcpyNodeSetParams(node: Pointer, params: In[CUDA_MEMCPY3D_st]) -> None:
+    found = nodes.get(node)
+    found.replace(_copy(params.get(), 0))
+    found.description = params.get()
+
+
+@api.export
+def cuGraphExecMemcpyNodeSetParams(
+    executable: Pointer, node: Pointer, params: In[CUDA_MEMCPY3D_st], owner: Pointer
+) -> None:
+    executables.get(executable).replace(nodes.get(node), _copy(params.get(), owner))
+
+
+@api.export
+def cuGraphMemcpyNodeGetParams(node: Pointer, params: Out[CUDA_MEMCPY3D_st]) -> None:
+    found = nodes.get(node)
+    if not isinstance(found.work, Copy):
+        raise CudaError("CUDA_ERROR_INVALID_VALUE", "the node is not a copy")
+    params.set(found.description if isinstance(found.description, CUDA_MEMCPY3D_st) else _described(found.work))
+
+
+@api.export
+def cuGraphAddNode_v2(
+    node: Out[Pointer], graph: Pointer, after: In[Pointer], edge_data: Pointer, count: Size,
+    params: Out[CUgraphNodeParams_st],
+) -> None:  # fmt: skip
+    wanted = params.get()
+    work = _any_kind(wanted)
+    _add(node, graph, after, count, work)
+    if isinstance(work, GraphAllocate):
+        wanted.alloc.dptr = work.address
+        params.set(wanted)
+
+
+@api.export
+def cuGraphNodeSetParams(node: Pointer, params: In[CUgraphNodeParams_st]) -> None:
+    nodes.get(node).replace(_any_kind(params.get()))
+
+
+@api.export
+def cuGraphExecNodeSetParams(executable: Pointer, node: Pointer, params: In[CUgraphNodeParams_st]) -> None:
+    executables.get(executable).replace(nodes.get(node), _any_kind(params.get()))
+
+
+def _add(node: Out[Pointer], graph: int, after: In[Pointer], count: int, work: Work) -> Node:
+    node.require()
+    added = graphs.get(graph).add(work, graphing.read_nodes(after, count))
+    node.set(nodes.add(added))
+    return added
+
+
+def _launch(params: CUDA_KERNEL_NODE_PARAMS) -> Launch:
+    require(params.func or params.kern, "the node names no kernel")
+    function = function_at(params.func or params.kern, context(params.ctx) if params.ctx and not params.func else None)
+    launching.functions.add(function)  # so that the node can name it later
+    grid = (params.gridDimX, params.gridDimY, params.gridDimZ)
+    block = (params.blockDimX, params.blockDimY, params.blockDimZ)
+    return Launch(function.kernel, grid, block, params.sharedMemBytes, function.pack(params.kernelParams, params.extra))
+
+
+def _copy(params: CUDA_MEMCPY3D_st, owner: int) -> Copy:
+    return graph_work.not_empty(plan_described(context(owner), params))
+
+
+def _described(copy: Copy) -> CUDA_MEMCPY3D_st:
+    """The parameters of a copy that was captured, or made by the runtime."""
+    described = CUDA_MEMCPY3D_st(WidthInBytes=copy.width, Height=copy.height, Depth=copy.depth)
+    for side, box in (("src", copy.source), ("dst", copy.to)):
+        setattr(described, f"{side}MemoryType", enums.CU_MEMORYTYPE_UNIFIED)
+        setattr(described, f"{side}Device", box.address)
+        setattr(described, f"{side}Pitch", box.row_pitch)
+        setattr(described, f"{side}Height", box.slice_pitch // box.row_pitch if box.row_pitch else 0)
+    return described
+
+
+def _any_kind(params: CUgraphNodeParams_st) -> Work:
+    if params.type == enums.CU_GRAPH_NODE_TYPE_KERNEL:
+        return _launch(params.kernel)
+    if params.type == enums.CU_GRAPH_NODE_TYPE_MEMCPY:
+        return _copy(params.memcpy.copyParams, params.memcpy.copyCtx)
+    if params.type == enums.CU_GRAPH_NODE_TYPE_BATCH_MEM_OP:
+        raise UnsupportedError("graph nodes of stream memory operations are not supported")
+    return graph_work.any_kind(cudaGraphNodeParams.from_buffer_copy(params))
