@@ -34,6 +34,6 @@ def test_doctor_runs_a_kernel():
 
 
 def test_the_commands_start_without_the_slow_libraries():
-    script = "import sys, warpglass.cli.main, warpglass.cli.nvcc; print(*sys.modules)"
+    script = "import sys, warpglass.cli.app, warpglass.cli.nvcc; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "scipy", "numba", "rich", "llvmlite"} & set(loaded)

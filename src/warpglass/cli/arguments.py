@@ -6,6 +6,7 @@ import typer
 from typer.core import TyperCommand
 
 from warpglass import settings
+from warpglass.cli import launch
 
 _PROGRAM_ARGUMENTS = "warpglass.program_arguments"
 
@@ -16,9 +17,8 @@ class ProgramCommand(TyperCommand):
     ignore_unknown_options = True
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        end = args.index("--") if "--" in args else len(args)
-        ctx.meta[_PROGRAM_ARGUMENTS] = args[end + 1 :]
-        return super().parse_args(ctx, args[:end])
+        words, ctx.meta[_PROGRAM_ARGUMENTS] = launch.split_arguments(args)
+        return super().parse_args(ctx, words)
 
 
 def program_arguments(context: typer.Context) -> list[str]:

@@ -37,6 +37,12 @@ class Outcome:
     ending: Ending
 
 
+def split_arguments(words: list[str]) -> tuple[list[str], list[str]]:
+    """What comes before the first `--`, and what comes after it for the program."""
+    end = words.index("--") if "--" in words else len(words)
+    return words[:end], words[end + 1 :]
+
+
 def prepare(
     words: Sequence[str],
     arguments: Sequence[str] = (),
@@ -67,6 +73,12 @@ def prepare(
     else:
         command = [*_resolve(words[0]), *words[1:]]
     return Job([*command, *arguments], {**variables, **(environment or {})})
+
+
+def run(job: Job, timeout: float | None = None) -> Outcome:
+    """Execute a job whose reports nobody wants."""
+    with run_folder() as folder:
+        return execute(job, folder, timeout=timeout)
 
 
 @contextlib.contextmanager

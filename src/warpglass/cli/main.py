@@ -1,35 +1,16 @@
-"""The `warpglass` command. A subcommand is a module beside this one, which imports slow things only when it runs."""
+"""The `warpglass` command."""
 
-from typing import Annotated
+import sys
 
-import typer
-
-from warpglass import __version__
-from warpglass.cli import devices, doctor, messages, occupancy, run
-from warpglass.cli.arguments import ProgramCommand
-
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command(cls=ProgramCommand)(run.run)
-app.command()(occupancy.occupancy)
-app.command()(devices.devices)
-app.command()(doctor.doctor)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"warpglass {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _warpglass(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """A virtual NVIDIA GPU: run unchanged CUDA programs on the CPU."""
+from warpglass.cli import launch, messages
 
 
 def main() -> None:
     with messages.errors_as_exit_status():
+        words, arguments = launch.split_arguments(sys.argv[1:])
+        if words[:1] == ["run"] and not any(word.startswith("--") for word in words):
+            # There is no option of ours to parse, and loading Typer would double the time of a cached run.
+            sys.exit(launch.run(launch.prepare(words[1:], arguments)).status)
+        from warpglass.cli.app import app
+
         app(prog_name="warpglass")

@@ -14,6 +14,4 @@ def run(
 ) -> None:
     """Build a CUDA program if need be, and run it on the virtual GPU."""
     job = launch.prepare(words or [], arguments.program_arguments(context), device=device, device_count=device_count)
-    with launch.run_folder() as folder:
-        outcome = launch.execute(job, folder, timeout=timeout)
-    raise typer.Exit(outcome.status)
+    raise typer.Exit(launch.run(job, timeout).status)

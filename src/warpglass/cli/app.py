@@ -1,0 +1,30 @@
+"""The subcommands. Each is a module beside this one, which imports slow things only when it runs."""
+
+from typing import Annotated
+
+import typer
+
+from warpglass import __version__
+from warpglass.cli import devices, doctor, occupancy, run
+from warpglass.cli.arguments import ProgramCommand
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command(cls=ProgramCommand)(run.run)
+app.command()(occupancy.occupancy)
+app.command()(devices.devices)
+app.command()(doctor.doctor)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"warpglass {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _warpglass(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A virtual NVIDIA GPU: run unchanged CUDA programs on the CPU."""
