@@ -66,7 +66,7 @@ def prepare(
         "LD_LIBRARY_PATH": os.pathsep.join(search_path),  # for programs that NVIDIA's own nvcc linked
     }
     settings.threads()  # A bad value is better reported here than from inside the program.
-    if words[0].startswith("-") or words[0].endswith(_COMPILER_INPUTS):
+    if _needs_building(words):
         built = program.build([*words, *nvcc_flags], spec.ptx_target, libraries)
         messages.relay(built.messages)
         command = [str(built.executable)]
@@ -113,6 +113,13 @@ def execute(
     if (folder / "fault").exists():
         return Outcome(status or messages.FAULTED, status, "fault")
     return Outcome(status, status, "exit")
+
+
+def _needs_building(words: Sequence[str]) -> bool:
+    if words[0].startswith("-") or words[0].endswith(_COMPILER_INPUTS):
+        return True
+    is_plain_file = os.path.isfile(words[0]) and not os.access(words[0], os.X_OK) and not words[0].endswith(".py")
+    return is_plain_file and "-x" in words  # as in `kernel.txt -x cu`
 
 
 def _resolve(name: str) -> list[str]:

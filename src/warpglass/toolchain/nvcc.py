@@ -79,12 +79,20 @@ def run(command: Command, *, capture_output: bool = True) -> Result:
         restored += missing
 
 
+def work_folder() -> tempfile.TemporaryDirectory[str]:
+    """A temporary folder with a path that nvcc's tools can take: they split their arguments at commas."""
+    is_plain = re.fullmatch(r"[\w/.+-]+", tempfile.gettempdir())
+    return tempfile.TemporaryDirectory(
+        prefix="warpglass-", dir=None if is_plain else "/tmp", ignore_cleanup_errors=True
+    )
+
+
 def _product_key(command: Command, source: str) -> str:
     return dependencies.command_key(command.on(source).words())
 
 
 def _compile_and_keep(command: Command, source: str) -> Product:
-    with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
+    with work_folder() as folder:
         output, rule = Path(folder, "product"), Path(folder, "product.d")
         outputs = (Option("-o", str(output)), Option("-MD"), Option("-MF", str(rule)))
         compiled = command.adding(*outputs).on(_safe_source(source))
@@ -105,7 +113,7 @@ def _spawn(command: Command, capture_output: bool) -> tuple[int, str]:
         raise WarpglassError(f"g++ was not found; {native.INSTALL_COMPILER}")
     words = [str(installation.program("nvcc")), *command.words()]
     # A folder of its own takes nvcc's intermediate files with it, even after Ctrl-C.
-    with tempfile.TemporaryDirectory(prefix="warpglass-", ignore_cleanup_errors=True) as folder:
+    with work_folder() as folder:
         environment = {name: value for name, value in os.environ.items() if name not in options.FLAG_VARIABLES}
         environment.update(TMPDIR=folder, LANGUAGE="en")  # `legacy` reads the host compiler's messages.
         stdin, stdout = (subprocess.DEVNULL, subprocess.PIPE) if capture_output else (None, None)
@@ -119,9 +127,10 @@ def _spawn(command: Command, capture_output: bool) -> tuple[int, str]:
 def _safe_source(source: str) -> str:
     """The source, or a stand-in that includes it if a shell would interpret its path."""
     path = os.path.realpath(source)
-    if not _SHELL_CHARACTERS.search(source + path):
+    if not _SHELL_CHARACTERS.search(source + path) and '"' not in source + path:
         return source
-    return str(_source_file(f'#include "{path}"\n', f"source{Path(source).suffix}"))
+    directive = f"#include <{path}>\n" if '"' in path else f'#include "{path}"\n'
+    return str(_source_file(directive, f"source{Path(source).suffix}"))
 
 
 def _source_file(text: str, name: str) -> Path:

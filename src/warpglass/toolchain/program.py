@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -89,7 +88,7 @@ def _link(command: Command, objects: Objects, executable: Path) -> None:
     if not (command.is_relocatable or command.inputs or has_archives):
         command = command.adding(Option("-nodlink"))  # There is no device code to link, and the step is slow.
     draft = cache.draft_path(executable)
-    with tempfile.TemporaryDirectory(prefix="warpglass-") as folder:
+    with nvcc.work_folder() as folder:
         paths = {source: f"{folder}/{number}.o" for number, source in enumerate(objects)}
         for source, path in paths.items():
             Path(path).write_bytes(objects[source].data)
