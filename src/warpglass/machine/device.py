@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from warpglass.machine.capture import Capture
     from warpglass.machine.event import Event
     from warpglass.machine.faults import Fault
+    from warpglass.machine.kernel import Kernel
     from warpglass.machine.module import LoadedModule
     from warpglass.machine.observer import Observer
     from warpglass.ptx.ir import Variable
@@ -59,6 +60,7 @@ class Device:
         self.limits = Limits(self)
         self.legacy_stream = Stream(self)
         self.default_pool = self.pool = MemoryPool(self)
+        self.built_in_kernels: dict[str, Kernel] = {}  # by their PTX
         self._variables: dict[LoadedModule, list[Allocation]] = {}
         self._kept: collections.deque[tuple[Marker, object]] = collections.deque()
 

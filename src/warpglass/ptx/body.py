@@ -229,7 +229,7 @@ class BodyParser:
             return self._common_operands_with_vector(text)
         known = self._scope.operands
         operands = []
-        for piece in text.split(","):
+        for piece in map(str.strip, text.split(",")):
             operand = known.get(piece)
             if operand is None:
                 operand = common_operand(piece, self._scope)

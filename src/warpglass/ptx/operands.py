@@ -14,13 +14,11 @@ _COMPONENTS = {".x": 0, ".y": 1, ".z": 2, ".w": 3, ".r": 0, ".g": 1, ".b": 2, ".
 _SELECTOR = re.compile(r"\.(?:b[0-7]{1,4}|h[0-3]{1,2})")
 _DECIMAL = r"-?(?:0|[1-9][0-9]{0,17})"
 _COMMON = re.compile(
-    rf"""\s*(?:
-      ({NAME})
+    rf"""({NAME})
     | ({_DECIMAL})
     | \[({NAME})(?:\+({_DECIMAL}))?\]
     | 0[fF]([0-9a-fA-F]{{8}})
-    | (%(?:n?tid|n?ctaid)\.[xyz])
-    )\s*""",
+    | (%(?:n?tid|n?ctaid)\.[xyz])""",
     re.VERBOSE,
 )
 

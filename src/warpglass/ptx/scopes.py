@@ -44,7 +44,10 @@ class Scope:
     def lookup(self, name: str) -> Operand | None:
         scope: Scope | None = self
         while scope:
-            if found := scope._names.get(name) or scope._in_range(name):
+            found = scope._names.get(name)
+            if found is None and scope._ranges:
+                found = scope._in_range(name)
+            if found is not None:
                 return found
             scope = scope.parent
         if name in self._module_names:
@@ -60,8 +63,7 @@ class Scope:
         for prefix, number in _numberings(name):
             registers = self._ranges.get(prefix)
             if registers and number < (registers.number or 0):
-                found = self._names[name] = _register(f"{prefix}{number}{self.suffix}", registers.type, registers.lanes)
-                return found
+                return _register(f"{prefix}{number}{self.suffix}", registers.type, registers.lanes)
         return None
 
 
