@@ -197,6 +197,24 @@ void driver_entry_point() {
   EXPECT(outcome == cudaDriverEntryPointSuccess && get_count(&count) == 0 && count == 1);
 }
 
+void library() {
+  const char* ptx =
+      ".version 8.0\n.target sm_75\n.address_size 64\n.visible .global .u32 answer;\n"
+      ".visible .entry store(.param .u32 n) { .reg .u32 r; ld.param.u32 r, [n]; st.global.u32 [answer], r; ret; }";
+  cudaLibrary_t loaded;
+  cudaKernel_t kernel;
+  int value = 42, *answer;
+  void* args[] = {&value};
+  OK(cudaLibraryLoadData(&loaded, ptx, nullptr, nullptr, 0, nullptr, nullptr, 0));
+  GIVES(cudaErrorSymbolNotFound, cudaLibraryGetKernel(&kernel, loaded, "absent"));
+  OK(cudaLibraryGetKernel(&kernel, loaded, "store"));
+  OK(cudaLaunchKernel((void*)kernel, 1, 1, args, 0, 0));
+  OK(cudaLibraryGetGlobal((void**)&answer, nullptr, loaded, "answer"));
+  EXPECT(read(answer) == 42);
+  OK(cudaLibraryUnload(loaded));
+  GIVES(cudaErrorInvalidResourceHandle, cudaLaunchKernel((void*)kernel, 1, 1, args, 0, 0));
+}
+
 void clusters() {
   cudaLaunchAttribute attribute = {cudaLaunchAttributeClusterDimension};
   attribute.val.clusterDim = {2, 1, 1};
@@ -266,6 +284,7 @@ int main(int argc, char** argv) {
   SCENARIO(threads);
   SCENARIO(user_objects);
   SCENARIO(driver_entry_point);
+  SCENARIO(library);
   SCENARIO(clusters);
   SCENARIO(steady_memory);
   return 3;

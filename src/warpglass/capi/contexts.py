@@ -5,16 +5,25 @@ from __future__ import annotations
 import functools
 import threading
 import weakref
+from typing import TypeVar
 
 from warpglass import devices, settings
 from warpglass.capi import handles, process
 from warpglass.errors import CudaError
 from warpglass.machine.address_space import address_space
 from warpglass.machine.device import Device
+from warpglass.machine.event import Event
 from warpglass.machine.stream import Stream
 
 LEGACY_STREAM = 1
 PER_THREAD_STREAM = 2
+
+_LOST_OUTPUT = (
+    "a kernel called printf, but the program ended without waiting for it, so its text is lost, as on a real GPU; "
+    "call cudaDeviceSynchronize() after the launch"
+)
+
+Waitable = TypeVar("Waitable", Stream, Event)
 
 
 class ThreadState(threading.local):
@@ -88,6 +97,14 @@ def device_outside_capture() -> Device:
     return current
 
 
+def waitable(what: Waitable) -> Waitable:
+    """A stream or an event that the program asks about, which is also barred during a capture."""
+    if what.device.captures:
+        what.prepare_to_wait()
+        device_outside_capture()
+    return what
+
+
 def _after_reset(reset: Device) -> None:
     process.watch(reset.engine)
     for table in (handles.streams, handles.events, handles.pools):
@@ -99,7 +116,9 @@ def _finish(ending: process.Ending) -> None:
     if ending == "exit":
         for context in list(_contexts):
             context.engine.synchronize()
-            context.collect()
+            context.collect(printing=False)
+            if context.engine.state.has_output:
+                process.tell_once(_LOST_OUTPUT)
 
 
 def _describe(address: int) -> str | None:

@@ -52,7 +52,12 @@ class CFunction(Function):
     ) -> None:
         if stream.device is not self.device:
             raise CudaError("cudaErrorInvalidResourceHandle", "the stream belongs to another device")
-        stream.enqueue(Launch(self.kernel, grid, block, shared_bytes, params, cooperative))
+        try:
+            stream.enqueue(Launch(self.kernel, grid, block, shared_bytes, params, cooperative))
+        except CudaError:
+            if stream.capture is not None:
+                stream.capture.invalidated = True
+            raise
 
     def launch_with(
         self, attributes: Sequence[Any], stream: Stream, grid: Dim3, block: Dim3, shared_bytes: int, params: bytes

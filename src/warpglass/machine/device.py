@@ -72,12 +72,16 @@ class Device:
     def synchronize(self) -> None:
         for capture in self.captures:
             capture.fail("cudaErrorStreamCaptureUnsupported", "the device cannot be waited for during a capture")
+        self.wait()
+
+    def wait(self) -> None:
+        """Synchronise on another call's behalf, which a capture does not forbid."""
         self.engine.synchronize()
         self.settle(None)
 
-    def settle(self, finished: Event | Stream | None) -> None:
+    def settle(self, finished: Event | Stream | None, *, printing: bool = True) -> None:
         """Do what CUDA does whenever the host has seen work finish: print its output, and report its fault."""
-        self.collect()
+        self.collect(printing=printing)
         if self._kept:
             self._drop_finished()
         if self.memory.freeing:
@@ -88,11 +92,12 @@ class Device:
         if self.fault is not None:
             raise CudaError(self.fault.error, self.fault.message)
 
-    def collect(self) -> None:
+    def collect(self, *, printing: bool = True) -> None:
         """Print what finished kernels printed, and take note of a fault. Neither waits nor raises."""
         engine = self.engine
-        engine.flush_output()
         fault = engine.fault
+        if printing or fault is not None:
+            engine.flush_output()
         if fault is not None and self.fault is None:
             with self.lock:
                 first, self.fault = self.fault is None, fault
@@ -165,7 +170,7 @@ class Device:
 
     def enable_peer(self, peer: Device) -> None:
         if peer.ordinal == self.ordinal:
-            raise CudaError("cudaErrorInvalidDevice", "a device is not its own peer")
+            raise CudaError("cudaErrorPeerAccessUnsupported", "a device is not its own peer")
         if peer in self.peers:
             raise CudaError("cudaErrorPeerAccessAlreadyEnabled")
         self.peers.add(peer)

@@ -42,15 +42,15 @@ class Event:
 
     def query(self) -> bool:
         """Whether it is complete. One that was never recorded is."""
-        self._refuse_if_captured()
+        self.prepare_to_wait()
         marker = self.marker
         if marker is not None and not marker.reached:
             return False
-        self.device.settle(self)
+        self.device.settle(self, printing=False)
         return True
 
     def synchronize(self) -> None:
-        self._refuse_if_captured()
+        self.prepare_to_wait()
         marker = self.marker
         if marker is not None:
             marker.wait()
@@ -58,7 +58,7 @@ class Event:
 
     def milliseconds_since(self, start: Event) -> float:
         for event in (start, self):
-            event._refuse_if_captured()
+            event.prepare_to_wait()
             if event.marker is None or not event.timing:
                 raise CudaError("cudaErrorInvalidResourceHandle", "the event was never recorded, or keeps no time")
         if start.device is not self.device:
@@ -75,7 +75,8 @@ class Event:
         assert self.marker is not None
         return self.marker.time_ns
 
-    def _refuse_if_captured(self) -> None:
+    def prepare_to_wait(self) -> None:
+        """Refuse if the event stands for a place in a graph."""
         if self.captured is None:
             return
         capture = self.captured[0]

@@ -96,7 +96,10 @@ class Function:
         if dynamic_shared_bytes > kernel.max_dynamic_shared_bytes:
             return 0
         shared_bytes = kernel.static_shared_bytes + dynamic_shared_bytes
-        return occupancy(self.device.spec, threads, shared_bytes, kernel.registers).blocks_per_sm
+        found = occupancy(self.device.spec, threads, shared_bytes, kernel.registers)
+        if not (found.blocks_per_sm and found.shared_bytes_per_block):
+            return found.blocks_per_sm
+        return min(found.blocks_per_sm, self._carve_out(found.shared_bytes_per_block) // found.shared_bytes_per_block)
 
     def best_block_size(self, shared_bytes_for: Callable[[int], int], limit: int) -> tuple[int, int]:
         """The largest block size that gives the most resident threads, and how many such blocks fill the device."""
@@ -116,5 +119,14 @@ class Function:
             raise CudaError("cudaErrorInvalidValue", f"a multiprocessor cannot hold {blocks} such blocks")
         spec = self.device.spec
         share = spec.shared_bytes_per_sm // blocks // spec.shared_unit * spec.shared_unit
-        left = share - spec.reserved_shared_bytes_per_block - self.kernel.static_shared_bytes
-        return min(left, self.kernel.max_dynamic_shared_bytes)
+        # Like NVIDIA's runtime, this does not allow for the bytes that the system reserves in each block.
+        return min(share - self.kernel.static_shared_bytes, self.kernel.max_dynamic_shared_bytes)
+
+    def _carve_out(self, block_bytes: int) -> int:
+        """The shared memory of a multiprocessor: the least size that meets the preference and holds one block."""
+        spec, percent = self.device.spec, self._hints[Attribute.SHARED_CARVEOUT]
+        if percent < 0:
+            return spec.shared_bytes_per_sm
+        wanted = max(block_bytes, spec.shared_bytes_per_sm * percent // 100)
+        sizes = (size << 10 for size in spec.memory_rules.shared_carveouts_kib)
+        return min((size for size in sizes if size >= wanted), default=spec.shared_bytes_per_sm)

@@ -31,14 +31,16 @@ _DEFAULTS: dict[int, int] = {
     Limit.HEAP_BYTES: 8 << 20,
     Limit.PENDING_LAUNCHES: 2048,
     Limit.L2_FETCH_BYTES: 64,
-    Limit.PERSISTING_L2_BYTES: 0,
 }
+_LEAST_HEAP, _HEAP_UNIT = 4 << 20, 64 << 10
 
 
 class Limits:
     def __init__(self, device: Device) -> None:
         self._device = device
         self._values = dict(_DEFAULTS)
+        persists = device.named_attribute("MaxPersistingL2CacheSize") > 0
+        self._values[Limit.PERSISTING_L2_BYTES] = device.spec.l2_bytes * 3 // 16 if persists else 0
         self._heap: Allocation | None = None
         device.engine.state.stack_bytes = self._values[Limit.STACK_BYTES]
         device.engine.provide_heap = self._provide_heap
@@ -57,10 +59,11 @@ class Limits:
         if limit == Limit.STACK_BYTES:
             value = round_up(value, 16)
             self._require(value <= device.spec.max_local_bytes_per_thread, "a thread cannot have so large a stack")
-            device.synchronize()
+            device.wait()
             device.engine.state.stack_bytes = value
         elif limit == Limit.HEAP_BYTES:
             self._require(self._heap is None, "the heap's size is fixed once a kernel that uses it was launched")
+            value = round_up(max(value, _LEAST_HEAP), _HEAP_UNIT)
         elif limit == Limit.L2_FETCH_BYTES:
             self._require(value <= 128, "a fetch is at most 128 bytes")
         elif limit == Limit.PERSISTING_L2_BYTES:
@@ -70,7 +73,7 @@ class Limits:
     def _provide_heap(self) -> tuple[int, int]:
         with self._device.lock:
             if self._heap is None:
-                self._heap = self._device.memory.allocate(max(self._values[Limit.HEAP_BYTES], 1), purpose="heap")
+                self._heap = self._device.memory.allocate(self._values[Limit.HEAP_BYTES], purpose="heap")
             return self._heap.address, self._heap.size
 
     @staticmethod

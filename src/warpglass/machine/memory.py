@@ -68,7 +68,7 @@ class Memory:
         """Free what the program allocated at this address, once the device is idle."""
         self._device.check()
         allocation = self.freeable(address, *kinds)
-        allocation.device.synchronize()
+        allocation.device.wait()
         allocation.device.memory.release(allocation)
 
     def freeable(self, address: int, *kinds: Kind) -> Allocation:

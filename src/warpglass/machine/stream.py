@@ -72,6 +72,8 @@ class Stream:
 
     def wait_for(self, event: Event, *, external: bool = False) -> None:
         """Hold later work back until the event, as last recorded, is complete."""
+        if external and self.capture is None:
+            raise CudaError("cudaErrorIllegalState", "an external wait needs a capturing stream")
         if event.captured is not None and not external:
             capture, nodes = event.captured
             capture.join(self, nodes)
@@ -81,16 +83,16 @@ class Stream:
             self.capture.fail("cudaErrorStreamCaptureIsolation", "the event was recorded outside the capture")
 
     def synchronize(self) -> None:
-        self._prepare_to_observe()
+        self.prepare_to_wait()
         self.queue.synchronize()
         self.device.settle(self)
 
     def query(self) -> bool:
         """Whether all its work has finished."""
-        self._prepare_to_observe()
+        self.prepare_to_wait()
         if not self.queue.idle:
             return False
-        self.device.settle(self)
+        self.device.settle(self, printing=False)
         return True
 
     def destroy(self) -> None:
@@ -98,7 +100,8 @@ class Stream:
         if self.capture is not None:
             self.capture.abandon(self)
 
-    def _prepare_to_observe(self) -> None:
+    def prepare_to_wait(self) -> None:
+        """Refuse if a capture is in the way. Waiting for the legacy stream means waiting for blocking ones too."""
         if self.capture is not None:
             self.capture.fail("cudaErrorStreamCaptureUnsupported", "a capturing stream has no work to wait for")
         device = self.device

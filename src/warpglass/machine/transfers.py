@@ -60,16 +60,16 @@ def copy(stream: Stream, plan: Copy, *, asynchronous: bool) -> None:
     elif stream.capture is not None:
         stream.enqueue(plan)
     elif to is None or not (plan.to_device or plan.from_device):
-        _copy_and_wait(stream, plan)
+        _copy_and_wait(stream, plan, printing=not asynchronous)
     elif source is None:
         if asynchronous and plan.size <= _STAGED_BYTES:
             _copy_staged(stream, plan)
         else:
-            _copy_and_wait(stream, plan)
+            _copy_and_wait(stream, plan, printing=not asynchronous)
     elif asynchronous or (to.kind is Kind.DEVICE and source.kind is Kind.DEVICE):
         stream.enqueue(plan)
     else:
-        _copy_and_wait(stream, plan)
+        _copy_and_wait(stream, plan, printing=not asynchronous)
 
 
 def fill(stream: Stream, plan: Fill, *, asynchronous: bool) -> None:
@@ -121,14 +121,14 @@ def _begin_copy(stream: Stream, plan: Copy) -> bool:
     return True
 
 
-def _copy_and_wait(stream: Stream, plan: Copy) -> None:
+def _copy_and_wait(stream: Stream, plan: Copy, *, printing: bool) -> None:
     with stream.device.lock:
         done = _begin_copy(stream, plan)
         if not done:
             stream.queue.copy(plan.to, plan.source, plan.width, plan.height, plan.depth)
     if not done:
         stream.queue.synchronize()
-    stream.device.settle(stream)
+    stream.device.settle(stream, printing=printing)
 
 
 def _copy_staged(stream: Stream, plan: Copy) -> None:

@@ -71,14 +71,14 @@ void devices() {
   LAUNCH(add<<<2, 3>>>(after, 1)); SHOW(read(after));
 }
 
-// Every word of the structure, less what differs between two cards of one model.
+// Every word of the structure, less what differs between two cards with the same chip.
 void properties() {
   cudaDeviceProp prop;
   memset(&prop, 0xff, sizeof prop);
   CALL(cudaGetDeviceProperties(&prop, 0));
-  puts(prop.name);
   prop.pciBusID = prop.pciDeviceID = prop.pciDomainID = prop.hostNumaId = 0;
-  prop.totalGlobalMem >>= 30;
+  prop.totalGlobalMem = prop.memoryBusWidth = prop.l2CacheSize = prop.persistingL2CacheMaxSize = 0;
+  prop.gpuPciDeviceID = prop.gpuPciSubsystemID = 0;
   for (size_t at = offsetof(cudaDeviceProp, totalGlobalMem); at < offsetof(cudaDeviceProp, reserved); at += 4) {
     int word;
     memcpy(&word, (char*)&prop + at, 4);
@@ -94,7 +94,11 @@ __global__ void use_heap(int* out) {
 
 void limits() {
   size_t value;
-  for (int limit = 0; limit < 8; limit++) {
+  int l2_bytes;
+  cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0);
+  CALL(cudaDeviceGetLimit(&value, cudaLimitPersistingL2CacheSize)); SHOW(value * 16 / l2_bytes);
+  CALL(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 1 << 30));
+  for (int limit : {0, 1, 2, 3, 4, 5, 99}) {
     value = 0;
     CALL(cudaDeviceGetLimit(&value, (cudaLimit)limit)); SHOW(value);
   }
@@ -105,8 +109,7 @@ void limits() {
       {cudaLimitPrintfFifoSize, 1 << 20}, {cudaLimitPrintfFifoSize, 32 << 20}, {cudaLimitMallocHeapSize, 1000},
       {cudaLimitMallocHeapSize, (9 << 20) + 1}, {cudaLimitMallocHeapSize, 64 << 20},
       {cudaLimitDevRuntimeSyncDepth, 4}, {cudaLimitDevRuntimePendingLaunchCount, 4096},
-      {cudaLimitMaxL2FetchGranularity, 32}, {cudaLimitMaxL2FetchGranularity, 256},
-      {cudaLimitPersistingL2CacheSize, 1 << 30}};
+      {cudaLimitMaxL2FetchGranularity, 32}, {cudaLimitMaxL2FetchGranularity, 256}};
   for (auto asked : cases) {
     printf("limit %d to %zu\n", asked.limit, asked.value);
     CALL(cudaDeviceSetLimit(asked.limit, asked.value));

@@ -1,5 +1,6 @@
 // Edge cases and misuse of the runtime API, one section a run. None faults a GPU.
-// The answers in ../h100/ come from a real one:  nvcc -arch=sm_90 main.cu && ./a.out SECTION > ../h100/SECTION.txt
+// The answers in ../answers/ come from an H200 (the H100's chip) with driver 580.178:
+//   nvcc -arch=sm_90 main.cu && ./a.out SECTION > ../answers/SECTION.txt
 #include <atomic>
 #include <cstdint>
 #include <cstdio>

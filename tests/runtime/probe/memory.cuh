@@ -228,7 +228,7 @@ void pools() {
   CALL(cudaStreamSynchronize(stream)); show_pool(standard);
   CALL(cudaMemPoolSetAttribute(standard, cudaMemPoolAttrReleaseThreshold, &(value = ~0ull)));
   CALL(cudaMallocAsync(&p, 40 << 20, stream));
-  CALL(cudaFree(p));
+  CALL(cudaFreeAsync(p, stream));
   CALL(cudaStreamSynchronize(stream)); show_pool(standard);
   CALL(cudaMemPoolTrimTo(standard, 0));
   CALL(cudaMemPoolSetAttribute(standard, cudaMemPoolAttrUsedMemHigh, &(value = 0))); show_pool(standard);
@@ -261,5 +261,5 @@ void pools() {
   CALL(cudaMemPoolDestroy(pool));
   CALL(cudaDeviceGetMemPool(&current, 0)); SHOW(current == standard);
   CALL(cudaFreeAsync(p, stream));
-  CALL(cudaFreeAsync(q, stream));
+  CALL(cudaFree(q));
 }

@@ -63,10 +63,7 @@ def function(address: int) -> CFunction:
         pass
     symbol = registrations.find(address) if address else None
     if symbol is None or symbol.kind is not Kind.FUNCTION:
-        if launching.functions.find(address) is not None:
-            return launching.functions.get(address)
-        error = "cudaErrorInvalidResourceHandle" if address else "cudaErrorInvalidDeviceFunction"
-        raise CudaError(error, f"{address:#x} is not a kernel")
+        return _driver_function(address, device)
     with _lock:
         kernel = module_of(symbol.binary, device).kernel(symbol.name)
         made = CFunction(device, _binaries[symbol.binary].ptx, kernel)
@@ -97,6 +94,15 @@ def __cudaInitModule(binary: Pointer) -> Int8:
     for symbol in registrations.symbols(Kind.MANAGED, binary):
         ctypes.c_size_t.from_address(symbol.host_address).value = module.symbol(symbol.name)[0]
     return 1
+
+
+def _driver_function(handle: int, device: Device) -> CFunction:
+    from warpglass.capi.driver import modules
+
+    if launching.functions.find(handle) is None and modules.kernels.find(handle) is None:
+        error = "cudaErrorInvalidResourceHandle" if handle else "cudaErrorInvalidDeviceFunction"
+        raise CudaError(error, f"{handle:#x} is not a kernel")
+    return modules.function_at(handle, device)
 
 
 def _find_variable(address: int, device: Device) -> tuple[int, int]:

@@ -28,9 +28,9 @@ _DIRECTIONS = {
 
 
 def plan(kind: int, to: Box, source: Box, width: int, height: int = 1, depth: int = 1) -> Copy:
-    if kind not in _DIRECTIONS:
+    if kind not in _DIRECTIONS and width and height and depth:
         raise CudaError("cudaErrorInvalidMemcpyDirection", f"there is no copy kind {kind}")
-    to_device, from_device = _DIRECTIONS[kind]
+    to_device, from_device = _DIRECTIONS.get(kind, (False, False))
     return transfers.plan_copy(
         contexts.device(), to, source, width, height, depth, to_device=to_device, from_device=from_device
     )
@@ -77,6 +77,8 @@ def _require_pitch(pitch: int, width: int) -> None:
 def _plan_2d(to: int, to_pitch: int, source: int, source_pitch: int, width: int, height: int, kind: int) -> Copy:
     if height > 1:
         _require_pitch(min(to_pitch, source_pitch), width)
+    elif height:
+        require(not 0 < to_pitch < width and not 0 < source_pitch < width, "a pitch is less than the width")
     return plan(kind, Box(to, to_pitch), Box(source, source_pitch), width, height)
 
 

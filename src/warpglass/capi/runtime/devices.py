@@ -55,7 +55,6 @@ def cudaDeviceSynchronize() -> None:
 @api.export
 def cudaDeviceReset() -> None:
     contexts.device().reset()
-    contexts.thread.last_error = 0
 
 
 @api.export

@@ -43,12 +43,12 @@ def cudaEventRecordWithFlags(event: Pointer, stream: StreamPointer, flags: UInt)
 
 @api.export
 def cudaEventQuery(event: Pointer) -> Int:
-    return 0 if handles.events.get(event).query() else CODES["cudaErrorNotReady"]
+    return 0 if contexts.waitable(handles.events.get(event)).query() else CODES["cudaErrorNotReady"]
 
 
 @api.export
 def cudaEventSynchronize(event: Pointer) -> None:
-    handles.events.get(event).synchronize()
+    contexts.waitable(handles.events.get(event)).synchronize()
 
 
 @api.export

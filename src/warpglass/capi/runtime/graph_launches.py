@@ -17,6 +17,7 @@ from warpglass.capi.runtime import graph_work
 from warpglass.capi.runtime.library import api, require
 from warpglass.capi.runtime.symbols import plan_from_symbol, plan_to_symbol
 from warpglass.errors import UnsupportedError
+from warpglass.machine.allocator import round_up
 from warpglass.machine.graph import ChildGraph
 from warpglass.machine.graph_exec import GraphExec, UpdateError
 from warpglass.machine.work import Work
@@ -162,7 +163,8 @@ def cudaGraphExecNodeSetParams(executable: Pointer, node: Pointer, params: In[cu
 @api.export
 def cudaDeviceGetGraphMemAttribute(ordinal: Int, attribute: Int, value: Out[UInt64]) -> None:
     require(attribute in _MEMORY_STATISTICS, f"graph memory has no attribute {attribute}")
-    value.set(getattr(contexts.primary(ordinal).memory.graph_usage, _MEMORY_STATISTICS[attribute]))
+    usage = contexts.primary(ordinal).memory.graph_usage
+    value.set(round_up(getattr(usage, _MEMORY_STATISTICS[attribute]), usage.CHUNK))
 
 
 @api.export

@@ -4,12 +4,13 @@ import traceback
 
 from warpglass.capi import contexts
 from warpglass.capi.exports import Library
+from warpglass.capi.generated import driver_errors
 from warpglass.capi.generated.runtime_errors import CODES
 from warpglass.errors import CudaError
 
 
 def status(error: CudaError) -> int:
-    code = CODES[error.name]
+    code = CODES.get(error.name) or driver_errors.CODES[error.name]  # the two APIs number their common errors alike
     if error.name != "cudaErrorNotReady":  # an answer, not a failure
         contexts.thread.last_error = code
         current = contexts.thread.current

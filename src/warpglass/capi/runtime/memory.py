@@ -11,7 +11,7 @@ from warpglass.machine.memory import pitch_for
 
 _HOST_ALLOC_FLAGS = 0x07
 _HOST_REGISTER_FLAGS = 0x0F
-_MAPPED = 0x02
+_PORTABLE, _MAPPED = 0x01, 0x02  # with unified addressing, all page-locked memory is both
 _ATTACH_FLAGS = (1, 2)
 _NO_DEVICE = -2
 _MEMORY_TYPES = {
@@ -34,10 +34,10 @@ def _allocate_into(pointer: Out[Pointer], size: int, kind: Kind, flags: int = 0)
 
 
 def _free(address: int, *kinds: Kind) -> None:
+    device = contexts.device_outside_capture()
+    device.check()
     if address:
-        contexts.device_outside_capture().memory.free(address, *kinds)
-    else:
-        contexts.device().check()
+        device.memory.free(address, *kinds)
 
 
 @api.export
@@ -106,7 +106,7 @@ def cudaHostGetDevicePointer(pointer: Out[Pointer], address: Pointer, flags: UIn
 
 @api.export
 def cudaHostGetFlags(flags: Out[UInt], address: Pointer) -> None:
-    flags.set(_page_locked(address).flags | _MAPPED)
+    flags.set(_page_locked(address).flags & ~_PORTABLE | _MAPPED)
 
 
 @api.export

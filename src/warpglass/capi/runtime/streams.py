@@ -57,12 +57,12 @@ def cudaStreamDestroy(stream: Pointer) -> None:
 
 @api.export
 def cudaStreamSynchronize(stream: StreamPointer) -> None:
-    contexts.stream(stream).synchronize()
+    contexts.waitable(contexts.stream(stream)).synchronize()
 
 
 @api.export
 def cudaStreamQuery(stream: StreamPointer) -> Int:
-    return 0 if contexts.stream(stream).query() else CODES["cudaErrorNotReady"]
+    return 0 if contexts.waitable(contexts.stream(stream)).query() else CODES["cudaErrorNotReady"]
 
 
 @api.export
