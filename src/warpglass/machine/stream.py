@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from typing import TYPE_CHECKING
 
+from warpglass.errors import CudaError
 from warpglass.machine.engine import Queue
 from warpglass.machine.event import Event, EventWait
 
