@@ -7,6 +7,12 @@ SHARED_WINDOW = 0xFF01 << 32
 LOCAL_WINDOW = 0xFF02 << 32
 PARAM_WINDOW = 0xFF03 << 32
 FUNCTION_WINDOW = 0xFF04 << 32
+WINDOWS = {
+    **dict.fromkeys(("shared", "shared::cta"), SHARED_WINDOW),
+    **dict.fromkeys(("param", "param::entry"), PARAM_WINDOW),
+    **dict.fromkeys(("global", "const"), 0),
+    "local": LOCAL_WINDOW,
+}
 
 # Shared addresses start here, as on an H100, so that 0 is never a valid one.
 SHARED_START = 1024
@@ -71,3 +77,8 @@ SPIN_LIMIT = 1 << 14
 
 NO_SITE = 0xFFFFFFFF
 MOST_PARAM_BYTES = 32764
+
+
+def function_address(index: int) -> int:
+    """Of the module's nth function. Nothing is there: calls compare it with the functions that they may mean."""
+    return FUNCTION_WINDOW + 16 * (index + 1)

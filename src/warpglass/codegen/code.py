@@ -23,6 +23,8 @@ class Unit:
 
     def __init__(self, cpu_features: frozenset[str] = frozenset()) -> None:
         self.cpu_features = cpu_features
+        self.param_bytes = 0
+        self.local_bytes = 0  # that every thread has, at least
         self.declarations: dict[str, str] = {}
         self.functions: list[str] = []
         self.outlines: dict[Hashable, Any] = {}
@@ -70,6 +72,7 @@ class Code:
         self._allocas: list[str] = []
         self._lines: list[str] = []
         self._names = 0
+        self.known_here: dict[Hashable, Any] = {}  # results that were computed on every path to this point
         self._scratch: dict[tuple[str, int], Value] = {}
 
     def label(self) -> str:
@@ -151,6 +154,10 @@ class Code:
     def place(self, label: str) -> None:
         self.write(f"{label}:")
 
+    def unreachable(self) -> None:
+        self.write("unreachable")
+        self.place(self.label())
+
     def jump(self, label: str) -> None:
         self.write(f"br label %{label}")
 
@@ -168,7 +175,9 @@ class Code:
         body, after = self.label(), self.label()
         self.branch(condition, body, after, likely)
         self.place(body)
+        known = dict(self.known_here)
         yield
+        self.known_here = known
         self.jump(after)
         self.place(after)
 
@@ -182,7 +191,9 @@ class Code:
         for label, function in zip(labels, (then, otherwise), strict=True):
             self.place(label)
             values: list[Value] = []
+            known = dict(self.known_here)
             structure = _flatten(function(), values)
+            self.known_here = known
             end = self.label()
             self.jump(end)
             self.place(end)

@@ -35,6 +35,9 @@ class Warp(Protocol):
     def write(self, register: ir.Reg, value: Value) -> None: ...
     def site(self, instruction: ir.Instruction) -> Site: ...
     def participants(self) -> Value: ...
+    def special_register(self) -> Value: ...
+    def is_used(self, register: ir.Reg) -> bool: ...
+    def wait_at_barrier(self, fields: dict[str, Value]) -> None: ...
 
 
 class Operation:
@@ -153,7 +156,30 @@ class Operation:
             elif not isinstance(register, ir.Sink):
                 raise self.malformed("its result is not a register")
 
+    @property
+    def result_is_used(self) -> bool:
+        return any(isinstance(item, ir.Reg) and self._warp.is_used(item) for item in items_of(self.operand(0)))
+
     # The warp
+
+    def address(self, index: int) -> tuple[Shaped, int]:
+        """An `[address]` as its base and its constant offset, so that accesses near each other can share a check."""
+        operand = self.operand(index)
+        if not isinstance(operand, ir.Address):
+            raise self.malformed("it needs an address in brackets")
+        if operand.base is None:
+            return self._warp.read_address(operand), 0
+        return self._warp.read_shaped(operand.base), operand.offset
+
+    def special_register(self) -> Value:
+        return self._warp.special_register()
+
+    def wait_at_barrier(self, **fields: Value) -> None:
+        """Stop with these fields of `abi.structs.Strand` set, or none for the block's plain barrier.
+
+        Values from before are gone afterwards.
+        """
+        self._warp.wait_at_barrier(fields)
 
     @property
     def site(self) -> Site:

@@ -10,14 +10,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from warpglass.codegen.ptx_types import VALUE_TYPES
+from warpglass.codegen.shapes import Shape
 from warpglass.errors import UnsupportedError
-from warpglass.ptx.ir import Instruction
+from warpglass.ptx.ir import Instruction, Operand
 
 if TYPE_CHECKING:
     from warpglass.codegen.operation import Operation
 
 Define = TypeVar("Define", bound="Callable[[Operation], None]")
-Result = Literal["lanewise", "varying", "uniform", "none"]
+IsUniform = Callable[[Instruction, Callable[[Operand], Shape]], bool]
+Result = Literal["lanewise", "varying", "uniform", "none"] | IsUniform
+Collective = Literal["", "masked", "aligned", "barrier"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Definition:
     types: Collection[str] | None
     result: Result
     effects: bool
-    collective: Literal["", "masked", "aligned"]
+    collective: Collective
     function: Callable[[Operation], None]
 
 
@@ -38,7 +41,7 @@ def instruction(
     types: Collection[str] | None = None,
     result: Result = "lanewise",
     effects: bool = False,
-    collective: Literal["", "masked", "aligned"] = "",
+    collective: Collective = "",
 ) -> Callable[[Define], Define]:
     """Define instructions. A name is an opcode and any modifiers that must be present, such as "wmma.load".
 
@@ -46,12 +49,13 @@ def instruction(
 
     `result` describes the first operand. "lanewise": each lane's result depends on that lane's sources alone, so it
     is computed once when they are the same in all lanes. "varying": it may differ anyway. "uniform": it is always
-    the same in all lanes. "none": the first operand is a source too.
+    the same in all lanes. "none": the first operand is a source too. Or a function that says, from the shapes of the
+    operands, whether it is uniform.
 
     `effects` marks what touches memory or may fault, and so must run even when its result is not used.
 
     `collective` marks what reads other lanes' registers. It first waits for the lanes that its last operand names
-    ("masked") or for the whole warp ("aligned"), on whatever path those arrive.
+    ("masked") or for the whole warp ("aligned"), on whatever path those arrive. A "barrier" waits by itself.
     """
 
     def register(function: Define) -> Define:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from warpglass.codegen.values import WARP
 
 Pattern = tuple[int, ...]  # a number for each lane
 FLAT: Pattern = (0,) * WARP
+ALL_BITS = 128
+MOST_PATTERNS = 3
+MOST_EXTENSIONS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +42,8 @@ class Linear:
     offsets: Pattern = FLAT
     patterns: tuple[Pattern, ...] = ()
     extensions: tuple[Extension, ...] = ()
-    zeros: int = 0  # this many low bits of the base are 0
-    base: int | None = None  # if it is known already
+    known_bits: int = 0  # this many low bits of the base are known already; all of it, if ALL_BITS
+    low: int = 0  # those bits
 
     @property
     def is_plain(self) -> bool:
@@ -50,8 +54,17 @@ class Linear:
         return self.is_plain and self.offsets == FLAT
 
     @property
+    def is_known(self) -> bool:
+        return self.known_bits == ALL_BITS
+
+    @property
     def constant(self) -> int | None:
-        return self.base if self.is_uniform else None
+        return self.low if self.is_known and self.is_uniform else None
+
+    @property
+    def zeros(self) -> int:
+        """How many low bits of the base are known to be 0."""
+        return min(self.known_bits, trailing_zeros(self.low))
 
     @property
     def layout(self) -> Linear:
@@ -61,6 +74,20 @@ class Linear:
             for extension in self.extensions
         )
         return Linear(self.offsets, self.patterns, extensions)
+
+    def knowing(self, count: int, low: int, bits: int) -> Linear:
+        """With the low `count` bits of a base that is `bits` wide."""
+        if count >= bits:
+            return Linear(self.offsets, self.patterns, self.extensions, ALL_BITS, wrap(low, bits))
+        return Linear(self.offsets, self.patterns, self.extensions, count, low & ((1 << count) - 1))
+
+    def window(self) -> tuple[int, Pattern] | None:
+        """A number of low bits that are all that differs between the lanes, and those bits in each lane."""
+        if not self.is_plain:
+            return None
+        count = min(self.known_bits, 31)
+        lows = tuple((self.low & ((1 << count) - 1)) + offset for offset in self.offsets)
+        return (count, lows) if min(lows) >= 0 and max(lows) < 1 << count else None
 
 
 Shape = Linear | Varying
@@ -74,18 +101,15 @@ def wrap(number: int, bits: int) -> int:
 
 
 def trailing_zeros(number: int) -> int:
-    return min((number & -number).bit_length() - 1, 64) if number else 64
+    return (number & -number).bit_length() - 1 if number else ALL_BITS
 
 
-def known(numbers: Pattern, bits: int) -> Linear:
-    """The shape of a value whose every lane is known."""
-    base = wrap(numbers[0], bits)
-    return Linear(tuple(wrap(number - base, bits) for number in numbers), zeros=trailing_zeros(base), base=base)
+def relative(numbers: Sequence[int], bits: int) -> Pattern:
+    return tuple(wrap(number - numbers[0], bits) for number in numbers)
 
 
 def constant(number: int, bits: int) -> Linear:
-    base = wrap(number, bits)
-    return Linear(zeros=trailing_zeros(base), base=base)
+    return UNIFORM.knowing(bits, number, bits)
 
 
 def is_uniform(shape: Shape) -> bool:
@@ -98,16 +122,11 @@ def join(a: Shape, b: Shape) -> Shape:
         return a
     if isinstance(a, Varying) or isinstance(b, Varying) or a.offsets != b.offsets:
         return VARYING
-    if a.layout.extensions != b.layout.extensions:
-        return VARYING
     patterns = tuple(sorted({*a.patterns, *b.patterns}))
-    if len(patterns) > MOST_PATTERNS:
+    if a.layout.extensions != b.layout.extensions or len(patterns) > MOST_PATTERNS:
         return VARYING
     extensions = tuple(
         replace(x, inner=join(x.inner, y.inner)) for x, y in zip(a.extensions, b.extensions, strict=True)
     )
-    return Linear(a.offsets, patterns, extensions, min(a.zeros, b.zeros), a.base if a.base == b.base else None)
-
-
-MOST_PATTERNS = 3
-MOST_EXTENSIONS = 3
+    agreed = min(a.known_bits, b.known_bits, trailing_zeros(a.low ^ b.low))
+    return Linear(a.offsets, patterns, extensions).knowing(agreed, a.low, ALL_BITS)

@@ -49,8 +49,7 @@ class Site:
         where = code.const(U64, 0) if address is None else address.to(U64)
         arguments = (self.block, self.strand, self.mask, self.number, code.const(U32, kind), where)
         code.call_void("wg_fault", *arguments, attributes="cold noreturn")
-        code.write("unreachable")
-        code.place(code.label())
+        code.unreachable()
 
     def call(self, name: str, *arguments: Value, attributes: str = "") -> None:
         """Call the C function `name(block, strand, mask, site number, arguments...)`."""

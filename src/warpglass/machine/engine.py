@@ -12,6 +12,7 @@ from warpglass.abi import structs
 from warpglass.machine.native_library import native
 
 if TYPE_CHECKING:
+    from warpglass.errors import WarpglassError
     from warpglass.machine.faults import Fault
 
 _callbacks: dict[int, Callable[[], None]] = {}
@@ -109,6 +110,7 @@ class Engine:
         self.handle: int = self._library.wg_engine_create()
         self.state = structs.EngineState.from_address(self.handle)
         self.provide_heap: Callable[[], tuple[int, int]] | None = None  # the address and size of malloc's heap
+        self.child_error: WarpglassError | None = None  # why a launch from the device was refused
         self._fault: Fault | None = None
 
     def __del__(self) -> None:
@@ -120,7 +122,7 @@ class Engine:
         if self._fault is None and self.state.faulted:
             from warpglass.machine.faults import describe
 
-            self._fault = describe(self.state.fault)
+            self._fault = describe(self.state.fault, self.child_error)
         return self._fault
 
     def synchronize(self) -> None:

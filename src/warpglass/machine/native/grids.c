@@ -6,7 +6,7 @@
 
 enum { LARGEST_CHUNK = 1024, STACK_ALLOWANCE = 4 };
 
-uint64_t (*ask_residency)(uint64_t kernel_key);
+uint64_t (*ask_residency)(uint64_t kernel_key, uint32_t threads, uint32_t shared_bytes);
 void (*launch_children)(uint64_t kernel_key, Queue *queue, const ChildLaunch *launches, uint64_t count);
 
 EXPORT void wg_set_callbacks(void *residency, void *children) {
@@ -98,7 +98,8 @@ static Resident *admit_block(Job *job, uint64_t *turn) {
     Grid *grid = &job->grid;
     if (has_room(job) && grid->resident >= grid->resident_limit) {
         pthread_mutex_unlock(&scheduler_lock);
-        uint64_t limit = ask_residency(grid->launch.kernel_key);
+        const Program *program = grid->launch.program;
+        uint64_t limit = ask_residency(grid->launch.kernel_key, program->threads, grid->launch.dynamic_shared_bytes);
         pthread_mutex_lock(&scheduler_lock);
         if (limit > grid->resident_limit) grid->resident_limit = limit;
         grid->limit_is_exact = true;

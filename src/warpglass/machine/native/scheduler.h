@@ -151,7 +151,7 @@ bool grid_has_work(Job *job);
 void work_on_grid(Job *job);
 bool end_grid(Job *job);
 void work_on_transfer(Job *job);
-extern uint64_t (*ask_residency)(uint64_t kernel_key);
+extern uint64_t (*ask_residency)(uint64_t kernel_key, uint32_t threads, uint32_t shared_bytes);
 extern void (*launch_children)(uint64_t kernel_key, Queue *queue, const ChildLaunch *launches, uint64_t count);
 
 // residents.c

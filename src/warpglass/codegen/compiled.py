@@ -1,0 +1,109 @@
+"""Kernels as machine code, from memory, the disk cache or the compiler. A hit imports none of the compiler."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import json
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from warpglass import __version__, settings
+from warpglass.abi.constants import SHARED_START
+from warpglass.codegen import jit
+from warpglass.ptx import ir
+from warpglass.toolchain import cache
+
+if TYPE_CHECKING:
+    from warpglass.codegen.probes import Probe
+    from warpglass.ptx.module import Module
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the machine needs to know of a kernel besides its code, as JSON values."""
+
+    program: dict[str, int]  # fields of abi.structs.Program
+    points: list[list[int]]
+    slots: list[list[int]]
+    places: list[list[Any]]  # by site number
+    symbols: list[str]
+    uses_heap: bool
+    notes: dict[str, Any]
+
+    @staticmethod
+    def encode_place(ptx_line: int, source: ir.SourceLine | None) -> list[Any]:
+        place: list[Any] = [ptx_line]
+        while source:
+            place.append([source.file, source.line, source.column, source.function])
+            source = source.inlined_at
+        return place
+
+    def place(self, site: int) -> tuple[int, ir.SourceLine | None]:
+        """The PTX line and the source line."""
+        ptx_line, *chain = self.places[site]
+        source = None
+        for file, line, column, function in reversed(chain):
+            source = ir.SourceLine(file, line, column, function, source)
+        return ptx_line, source
+
+
+@dataclass(frozen=True, eq=False)
+class Compiled:
+    address: int
+    description: Description
+
+
+_loaded: dict[str, Compiled] = {}
+_lock = threading.Lock()
+
+
+def compile_kernel(module: Module, kernel: str, block: tuple[int, int, int], probes: Sequence[Probe] = ()) -> Compiled:
+    cpu, optimise = jit.chosen_cpu(), settings.switch("OPTIMISE", default=True)
+    key = cache.digest(
+        _compiler_identity(), module.digest, kernel, repr((block, cpu, optimise)), *(p.key for p in probes)
+    )
+    with _lock:
+        if key not in _loaded:
+            symbol, entry = f"kernel_{key}", cache.load("kernels", key)
+            if entry is None:
+                from warpglass.codegen.pipeline import translate
+
+                made = translate(
+                    module, kernel, block, symbol, probes=probes, optimise=optimise, cpu_features=cpu.flags
+                )
+                fields = {
+                    field.name: getattr(made.description, field.name) for field in dataclasses.fields(Description)
+                }
+                entry = json.dumps(fields).encode() + b"\0" + jit.machine_code(made.text, cpu)
+                cache.store("kernels", key, entry)
+            description, _, code = entry.partition(b"\0")
+            _loaded[key] = Compiled(jit.load(code, symbol), Description(**json.loads(description)))
+        return _loaded[key]
+
+
+@functools.cache
+def _compiler_identity() -> str:
+    """The version, and since a checkout changes without one, when each of the compiler's files was written."""
+    package = Path(__file__).parent.parent
+    stamps = [__version__, jit.version()]
+    for room in ("abi", "codegen", "ptx"):
+        for folder, folders, files in os.walk(package / room):
+            folders[:] = sorted(set(folders) - {"__pycache__"})
+            stamps += [f"{name} {os.stat(f'{folder}/{name}').st_mtime_ns}" for name in sorted(files)]
+    return cache.digest(*stamps)
+
+
+def static_shared_bytes(module: Module, kernel: str) -> int:
+    key = cache.digest(_compiler_identity(), module.digest, kernel, "shared")
+    if (stored := cache.load("kernels", key)) is None:
+        from warpglass.codegen.passes.inline import inline_calls
+        from warpglass.codegen.passes.symbols import lay_out
+
+        stored = str(lay_out(inline_calls(module, kernel, (1, 1, 1))).shared_bytes - SHARED_START).encode()
+        cache.store("kernels", key, stored)
+    return int(stored)

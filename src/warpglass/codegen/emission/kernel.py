@@ -1,0 +1,127 @@
+"""The kernel's one function: a loop over a block's strands, each of which runs from where it stopped.
+
+    u32 entry(Block*, Strand* first, Strand* end, u32 may_repeat)
+
+When every strand has stopped at the block's plain barrier it goes round again, so a barrier costs a jump.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from warpglass.abi.constants import DONE_POINT, START_POINT
+from warpglass.abi.structs import Strand
+from warpglass.codegen.analysis.divergence import after_splits, live_elsewhere, parked_at
+from warpglass.codegen.analysis.flow import BasicBlock, Flow
+from warpglass.codegen.body import Body
+from warpglass.codegen.code import Code, Unit
+from warpglass.codegen.emission.frame import Frame, is_constant
+from warpglass.codegen.emission.masks import Masks
+from warpglass.codegen.emission.stops import NEXT_STRAND, STOPPED, Stop, Stops, live_at
+from warpglass.codegen.emission.warp import Place, WarpEmitter, exchange_rows
+from warpglass.codegen.graphs import members
+from warpglass.codegen.site import read_field, write_field
+from warpglass.codegen.values import PRED, PTR, U32, WARP, Value, minimum
+from warpglass.ptx import ir
+
+
+@dataclass(frozen=True)
+class Emitted:
+    frame: Frame
+    points: list[Stop]
+    places: list[Place]
+
+
+def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow) -> Emitted:
+    split = after_splits(flow)
+    frame = _plan_frame(flow, split)
+    code = Code(unit)
+    resident, first, end, may_repeat = (code.parameter(type) for type in (PTR, PTR, PTR, U32))
+    seen, cursor = code.variable(code.const(U32, 0)), code.variable(first)
+    code.jump("strand")
+    code.place("strand")
+    strand = cursor.get()
+    masks = Masks(code, flow)
+    stops = Stops(code, flow, frame, masks, strand, seen)
+    warp = WarpEmitter(code, body, flow, frame, masks, stops, resident, strand)
+    code.jump("dispatch")
+
+    code.place(f"resume{START_POINT}")
+    for bit in members(flow.blocks[0].live_in):
+        warp.registers.clear(flow.registers[bit])
+    masks.running.set(read_field(strand, Strand, "mask", region="frame"))
+    code.jump("run0")
+    has_whole_warps = body.block[0] * body.block[1] * body.block[2] % WARP == 0
+    for block in flow.blocks[:-1]:
+        masks.enter(block)
+        is_whole = has_whole_warps and not block.frontier and block not in split
+        warp.run(block, is_whole=is_whole, may_be_split=block in split)
+        _emit_branch(code, warp, masks, flow, block)
+    masks.enter(flow.blocks[-1])
+    write_field(strand, Strand, "resume", DONE_POINT)
+    code.jump(NEXT_STRAND)
+
+    code.place("dispatch")
+    cases = {number: f"resume{number}" for number in range(len(stops.points)) if number != DONE_POINT}
+    if len(cases) > 1:
+        _switch(read_field(strand, Strand, "resume", region="frame"), cases, NEXT_STRAND)
+    else:
+        code.jump(f"resume{START_POINT}")
+
+    code.place(NEXT_STRAND)
+    following = strand.offset(frame.size)
+    cursor.set(following)
+    code.jump_if(following.ne(end), "strand")
+    outcome = seen.get()
+    seen.set(code.const(U32, 0))
+    cursor.set(first)
+    code.jump_if(outcome.eq(STOPPED) & may_repeat.ne(0), "strand")
+    code.write(f"ret {outcome}")
+    code.finish(f"i32 @{name}")
+    return Emitted(frame, stops.points, list(warp.places))
+
+
+def _plan_frame(flow: Flow, split: set[BasicBlock]) -> Frame:
+    stopping = [b for b in flow.blocks if b.poll or b.collective == "barrier" or (b.collective and b in split)]
+    live = 0
+    for block in stopping:
+        live |= live_at(flow, block)
+    homed = [register for bit in members(live) if not is_constant(register := flow.registers[bit])]
+    parked = dict.fromkeys(other for block in stopping for other in parked_at(flow, block))
+    rows = (exchange_rows(block.nodes[0]) for block in stopping if block.collective in ("masked", "aligned"))
+    return Frame(homed, parked, max(rows, default=0))
+
+
+def _switch(selector: Value, cases: dict[int, str], otherwise: str) -> None:
+    table = " ".join(f"i32 {number}, label %{label}" for number, label in cases.items())
+    selector.code.write(f"switch {selector}, label %{otherwise} [{table}]")
+
+
+def _emit_branch(code: Code, warp: WarpEmitter, masks: Masks, flow: Flow, block: BasicBlock) -> None:
+    mask, targets = warp.mask, block.targets
+    choice = warp.registers.get(block.condition).value() if block.condition else None
+    if block.branch and choice is None:
+        index = block.branch.instruction.operands[0]
+        choice = code.const(U32, index.value if isinstance(index, ir.Imm) else 0)
+    warp.registers.end_block(live_elsewhere(flow, block) | block.live_out)
+    if choice is None:
+        masks.send_all(block, targets[0], mask)
+        return
+    is_predicate = choice.type == PRED
+    if not is_predicate:
+        choice = minimum(choice.bits.to(U32), len(targets) - 1)
+    if block.diverges:
+        taken = [choice.ballot()] if is_predicate else [choice.eq(n).ballot() for n in range(len(targets))]
+        lanes_to: dict[BasicBlock, Value] = {}
+        for target, lanes in zip(targets, [*taken, ~taken[0]], strict=False):
+            lanes_to[target] = lanes_to[target] | lanes & mask if target in lanes_to else lanes & mask
+        masks.send(block, lanes_to)
+        return
+    labels = [code.label() for _ in targets]
+    if is_predicate:
+        code.branch(choice, labels[0], labels[1])
+    else:
+        _switch(choice, dict(enumerate(labels[:-1])), labels[-1])
+    for label, target in zip(labels, targets, strict=True):
+        code.place(label)
+        masks.send_all(block, target, mask)

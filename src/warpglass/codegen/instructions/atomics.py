@@ -1,0 +1,98 @@
+"""atom and red."""
+
+from collections.abc import Callable
+
+from warpglass.abi.constants import Space
+from warpglass.codegen import memory
+from warpglass.codegen.instructions.fields import pack, unpack
+from warpglass.codegen.instructions.rounding import HALF_FORMATS, Half, canonical, flush
+from warpglass.codegen.operation import Operation
+from warpglass.codegen.registry import instruction
+from warpglass.codegen.spaces import accept_cache_hints, accept_scope, space_of
+from warpglass.codegen.values import F32, F64, U16, Value, intrinsic, maximum, minimum, select
+
+_ON_INTEGERS: dict[str, Callable[..., Value]] = {
+    "add": lambda old, b: old + b,
+    "and": lambda old, b: old & b,
+    "or": lambda old, b: old | b,
+    "xor": lambda old, b: old ^ b,
+    "exch": lambda old, b: b,
+    "cas": lambda old, b, c: select(old.eq(b), c, old),
+    "inc": lambda old, b: select(old >= b, 0, old + 1),
+    "dec": lambda old, b: select(old.eq(0) | (old > b), b, old - 1),
+    "min": minimum,
+    "max": maximum,
+}
+
+
+def _add_singles(old: Value, b: Value) -> Value:
+    return canonical(old + b)
+
+
+def _add_flushing(old: Value, b: Value) -> Value:
+    return canonical(flush(flush(old) + flush(b)))
+
+
+def _on_halves(half: Half, combine: Callable[[Value, Value], Value]) -> Callable[[Value, Value], Value]:
+    def update(old: Value, b: Value) -> Value:
+        pairs = zip(unpack(old, U16), unpack(b, U16), strict=True)
+        return pack([half.narrow(combine(half.widen(x), half.widen(y))) for x, y in pairs])
+
+    return update
+
+
+_ON_HALVES = {
+    (type, name): _on_halves(half, combine)
+    for type, half in HALF_FORMATS.items()
+    for name, combine in {
+        "add": _ON_INTEGERS["add"],
+        "min": lambda x, y: intrinsic("minimumnum", x, y),
+        "max": lambda x, y: intrinsic("maximumnum", x, y),
+    }.items()
+}
+
+
+def _update_of(op: Operation, name: str, space: Space) -> Callable[..., Value]:
+    if (op.type_names[0], name) in _ON_HALVES and op.flag("noftz"):
+        return _ON_HALVES[op.type_names[0], name]
+    if op.type == F32 and name == "add":
+        return _add_singles if space == Space.SHARED else _add_flushing
+    if op.type_names[0][0] in "bus" and op.type_names[0] not in HALF_FORMATS or (op.type, name) == (F64, "add"):
+        return _ON_INTEGERS[name]
+    raise op.unsupported()
+
+
+def _perform(op: Operation, first: int, wants_old: bool) -> list[Value]:
+    accept_cache_hints(op)
+    accept_scope(op)
+    op.choices("relaxed", "acquire", "release", "acq_rel", "v2", "v4", "v8")
+    name, space, type, address = op.choice(*_ON_INTEGERS), space_of(op), op.type, op.shaped(first)
+    if space in (Space.LOCAL, Space.PARAM):
+        raise op.malformed("atomics need global or shared memory")
+    update = _update_of(op, name, space)
+    extra = [op.source(first + 2)] if name == "cas" else []
+    is_sum = update is _ON_INTEGERS["add"] and type.kind != "f"
+    return [
+        memory.atomic(
+            op.site,
+            address.plus(index * type.size),
+            space,
+            type,
+            update,
+            b,
+            *extra,
+            wants_old=wants_old,
+            is_integer_sum=is_sum,
+        )
+        for index, b in enumerate(op.group(first + 1))
+    ]
+
+
+@instruction("atom", result="varying", effects=True)
+def atom(op: Operation) -> None:
+    op.write_all(_perform(op, 1, op.result_is_used))
+
+
+@instruction("red", result="none")
+def red(op: Operation) -> None:
+    _perform(op, 0, False)

@@ -1,0 +1,68 @@
+"""The functions that a kernel can reach, and which of them are recursive."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+
+from warpglass.abi.constants import function_address
+from warpglass.codegen.graphs import components
+from warpglass.codegen.registry import place_of
+from warpglass.errors import PtxError, UnsupportedError
+from warpglass.ptx import ir
+from warpglass.ptx.module import Module
+
+
+@functools.cache
+def device_runtime() -> Module:
+    """The functions that PTX may call without defining them."""
+    return Module(Path(__file__).with_name("device_runtime.ptx").read_text(), "device runtime")
+
+
+def function_addresses(module: Module) -> dict[str, int]:
+    return {name: function_address(index) for index, name in enumerate(module.headers)}
+
+
+def _sizes(signature: ir.Signature) -> tuple[list[int], list[int]]:
+    # Small integers are widened in some declarations and not in others.
+    return [max(result.size, 4) for result in signature.results], [max(param.size, 4) for param in signature.params]
+
+
+class CallGraph:
+    def __init__(self, module: Module, entry: str) -> None:
+        self.module = module
+        self.cycles: dict[str, tuple[str, ...]] = {}  # for each recursive function, all that it recurses through
+        callees = functools.cache(self._callees)
+        for component in components([entry], callees):
+            if len(component) > 1 or component[0] in callees(component[0]):
+                self.cycles |= dict.fromkeys(component, tuple(component))
+
+    def home_of(self, name: str) -> Module:
+        header = self.module.headers.get(name)
+        return self.module if header and header.defined else device_runtime()
+
+    def function(self, name: str) -> ir.Function:
+        return self.home_of(name).function(name)
+
+    def targets(self, caller: ir.Function, call: ir.Instruction) -> list[str]:
+        target = call.operands[1]
+        if isinstance(target, ir.Symbol):
+            if not self._is_defined(target.name):
+                raise UnsupportedError(
+                    f"the device function `{target.name}` is not supported, or not defined ({place_of(call)})"
+                )
+            return [target.name]
+        prototype = call.operands[3] if len(call.operands) > 3 else None
+        signature = caller.prototypes.get(prototype.name) if isinstance(prototype, ir.Symbol) else None
+        if signature is None:
+            raise PtxError(f"an indirect call needs a prototype ({place_of(call)})")
+        headers = (self.module.headers[name] for name in sorted(self.module.address_taken) if self._is_defined(name))
+        return [h.name for h in headers if not h.is_entry and _sizes(h.signature) == _sizes(signature)]
+
+    def _is_defined(self, name: str) -> bool:
+        return name in self.home_of(name).headers
+
+    def _callees(self, name: str) -> list[str]:
+        function = self.function(name)
+        calls = (s for s in function.body if isinstance(s, ir.Instruction) and s.opcode == "call")
+        return [target for call in calls for target in self.targets(function, call)]

@@ -1,0 +1,178 @@
+"""Removing every call. Functions are inlined, and recursion becomes branches and a stack in local memory.
+
+The rest of the compiler therefore sees one control-flow graph, in which any code can diverge and wait.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+
+from warpglass.codegen.body import STACK_POINTER, STACK_START, Body, jump_if, make
+from warpglass.codegen.operation import items_of
+from warpglass.codegen.passes.call_graph import CallGraph
+from warpglass.codegen.passes.recursion import Recursion
+from warpglass.codegen.passes.scope import Scope
+from warpglass.codegen.registry import place_of, refusal
+from warpglass.errors import PtxError, UnsupportedError
+from warpglass.ptx import ir
+from warpglass.ptx.module import Module
+
+DEEPEST_CALL = 150
+MOST_INSTRUCTIONS = 500_000
+_NOWHERE = ir.Instruction("mov", (), ())
+
+
+def inline_calls(module: Module, entry: str, block: tuple[int, int, int]) -> Body:
+    function = module.function(entry)
+    body = Body(module, function.header, block)
+    inliner = Inliner(body, CallGraph(module, entry))
+    scope = Scope(body, module, function, (), None)
+    for variable in (*function.header.signature.params, *function.variables):
+        scope.declare(variable)
+    inliner.copy(scope, None)
+    body.statements.append(make(_NOWHERE, "exit"))
+    start = [make(_NOWHERE, "mov.u32", STACK_POINTER, STACK_START)] if body.has_stack else []
+    for name, variable in body.variables.items():
+        if variable.space == "local" and not body.origins[name].function and variable.size == 4:
+            start.append(make(_NOWHERE, "st.local.b32", ir.Address(ir.Symbol(name)), 0))  # a thread's last error
+    body.statements[:0] = start
+    return body
+
+
+class Inliner:
+    def __init__(self, body: Body, graph: CallGraph) -> None:
+        self.body, self.graph = body, graph
+        self.emit = body.statements.append
+        self._numbers = itertools.count(1)
+
+    def enter(self, name: str, caller: Scope, call: ir.Instruction, is_callee: bool = True) -> Scope:
+        if len(caller.calls) >= DEEPEST_CALL:
+            raise UnsupportedError(f"calls nest more than {DEEPEST_CALL} deep without recursion ({place_of(call)})")
+        if len(self.body.statements) > MOST_INSTRUCTIONS:
+            raise UnsupportedError(f"it has more than {MOST_INSTRUCTIONS:,} instructions once its calls are inlined")
+        function, calls = self.graph.function(name), (*caller.calls, next(self._numbers))
+        signature = function.header.signature
+        passed = tuple(len(items_of(call.operands[index])) for index in (0, 2))
+        if is_callee and (len(signature.results), len(signature.params)) != passed:
+            raise PtxError(f"the call does not match the parameters of `{name}` ({place_of(call)})")
+        scope = Scope(self.body, self.graph.home_of(name), function, calls, call.source)
+        scope.frame_bytes = caller.frame_bytes
+        return scope
+
+    def copy(self, scope: Scope, end: ir.Label | None, recursion: Recursion | None = None) -> None:
+        """Append the function's statements. Its returns go to `end`, or end the thread."""
+        for index, statement in enumerate(scope.function.body):
+            if isinstance(statement, ir.Label):
+                self.emit(scope.label(statement))
+                continue
+            *before, instruction = scope.rename(statement)
+            self.body.statements += before
+            if instruction.opcode == "call":
+                targets = self.graph.targets(scope.function, statement)
+
+                def call(name: str, index: int = index, at: ir.Instruction = instruction) -> None:
+                    if recursion and name in recursion.scopes:
+                        recursion.call_within(name, scope, at, index)
+                    else:
+                        self._call(name, scope, at)
+
+                self._dispatch(instruction, targets, call)
+            elif instruction.opcode == "ret" and end:
+                self.emit(make(instruction, "bra", ir.Symbol(end.name), guarded=True))
+            elif instruction.opcode in ("alloca", "stacksave", "stackrestore"):
+                self._use_stack(instruction, scope)
+            else:
+                self.emit(instruction)
+
+    def _dispatch(self, call: ir.Instruction, targets: list[str], emit_call: Callable[[str], None]) -> None:
+        pointer, after = call.operands[1], self.body.new_label()
+        if call.guard:
+            self.emit(jump_if(call, call.guard, after, negated=not call.guard_negated))
+        if isinstance(pointer, ir.Symbol):
+            emit_call(targets[0])
+        else:
+            for name in targets:
+                differs, onward = self.body.new_register("pred"), self.body.new_label()
+                self.emit(make(call, "setp.ne.u64", differs, pointer, ir.Symbol(name)))
+                self.emit(jump_if(call, differs, onward))
+                emit_call(name)
+                self.body.statements += [make(call, "bra", ir.Symbol(after.name)), onward]
+            self.body.statements += [make(call, "fault.call", pointer), make(call, "exit")]
+        self.emit(after)
+
+    def _call(self, name: str, caller: Scope, call: ir.Instruction) -> None:
+        if name in self.graph.cycles:
+            Recursion(self, name, caller, call).emit()
+            return
+        scope, end = self.enter(name, caller, call), self.body.new_label()
+        signature = scope.function.header.signature
+        results = list(zip(signature.results, items_of(call.operands[0]), strict=True))
+        params = list(zip(signature.params, items_of(call.operands[2]), strict=True))
+        for formal, actual in results + params:
+            if isinstance(actual, ir.Symbol) and formal.space == "param":
+                scope.names[formal.name] = actual.name
+            elif formal.space == "param":
+                scope.declare(formal)
+        for variable in scope.function.variables:
+            scope.declare(variable)
+        for formal, actual in params:
+            self.move(call, self.place_of_formal(scope, formal), self.place_of_actual(actual), formal)
+        moves_stack = any(isinstance(s, ir.Instruction) and s.opcode == "alloca" for s in scope.function.body)
+        saved = self.body.new_register("b32")
+        if moves_stack:
+            self.emit(make(call, "mov.u32", saved, STACK_POINTER))
+        self.copy(scope, end)
+        self.emit(end)
+        if moves_stack:
+            self.emit(make(call, "mov.u32", STACK_POINTER, saved))
+        for formal, actual in results:
+            self.move(call, self.place_of_actual(actual), self.place_of_formal(scope, formal), formal)
+
+    @staticmethod
+    def place_of_actual(actual: ir.Operand) -> ir.Operand:
+        return ir.Address(actual) if isinstance(actual, ir.Symbol) else actual
+
+    @staticmethod
+    def place_of_formal(scope: Scope, formal: ir.Variable) -> ir.Operand:
+        if formal.space == "reg":
+            return scope.register(ir.Reg(formal.name, formal.type))
+        return ir.Address(ir.Symbol(scope.names[formal.name]))
+
+    def move(self, at: ir.Instruction, to: ir.Operand, source: ir.Operand, like: ir.Variable) -> None:
+        """Copy a parameter between registers and local memory, either way."""
+        if to == source:
+            return
+        if isinstance(to, ir.Address) and isinstance(source, ir.Address):
+            step = next(size for size in (8, 4, 2, 1) if like.size % size == 0 and like.align % size == 0)
+            for offset in range(0, like.size, step):
+                piece = self.body.new_register(f"b{8 * step}")
+                self.emit(make(at, f"ld.local.{piece.type}", piece, ir.Address(source.base, source.offset + offset)))
+                self.emit(make(at, f"st.local.{piece.type}", ir.Address(to.base, to.offset + offset), piece))
+        elif isinstance(to, ir.Address) or isinstance(source, ir.Address):
+            self.emit(make(at, f"{'st' if isinstance(to, ir.Address) else 'ld'}.local.{like.type}", to, source))
+        else:
+            self.emit(make(at, f"mov.{like.type}", to, source))
+
+    def _use_stack(self, at: ir.Instruction, scope: Scope) -> None:
+        if scope.frame_bytes or at.guard:
+            raise refusal(at, "a guard or recursion")
+        self.body.has_stack = True
+        first, width = at.operands[0], at.modifiers[-1]
+        if at.opcode == "stackrestore":
+            self.emit(make(at, f"cvt.u32.{width}", STACK_POINTER, first))
+            return
+        if at.opcode == "alloca":
+            align = max([16, *(operand.value for operand in at.operands[2:] if isinstance(operand, ir.Imm))])
+            self._align_stack(at, align)
+        self.emit(make(at, f"cvt.{width}.u32", first, STACK_POINTER))
+        if at.opcode == "alloca":
+            size = self.body.new_register("b64")
+            self.emit(make(at, f"cvt.u64.{width}", size, at.operands[1]))
+            self.emit(make(at, "fault.stack", STACK_POINTER, size))
+            self.emit(make(at, "add.u32", STACK_POINTER, STACK_POINTER, size))
+            self._align_stack(at, 16)
+
+    def _align_stack(self, at: ir.Instruction, align: int) -> None:
+        self.emit(make(at, "add.u32", STACK_POINTER, STACK_POINTER, align - 1))
+        self.emit(make(at, "and.b32", STACK_POINTER, STACK_POINTER, -align))

@@ -1,0 +1,101 @@
+"""From a kernel's PTX to LLVM IR, top to bottom."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from warpglass.abi.constants import State
+from warpglass.codegen.analysis.flow import build_flow
+from warpglass.codegen.analysis.inference import infer_shapes
+from warpglass.codegen.analysis.order import order_blocks
+from warpglass.codegen.analysis.polls import find_polls
+from warpglass.codegen.analysis.registers import tidy_registers
+from warpglass.codegen.body import Body
+from warpglass.codegen.code import Unit
+from warpglass.codegen.compiled import Description
+from warpglass.codegen.emission.kernel import emit_kernel
+from warpglass.codegen.passes import implicit
+from warpglass.codegen.passes.address_spaces import infer_spaces
+from warpglass.codegen.passes.fuse import fuse
+from warpglass.codegen.passes.inline import inline_calls
+from warpglass.codegen.passes.promote import promote
+from warpglass.codegen.passes.symbols import lay_out, resolve_symbols
+from warpglass.codegen.probes import Probe
+from warpglass.ptx.module import Module
+
+_PROMOTION_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    description: Description
+
+
+def translate(
+    module: Module, kernel: str, block: tuple[int, int, int], symbol: str,
+    *, probes: Sequence[Probe] = (), optimise: bool = True, cpu_features: frozenset[str] = frozenset(),
+) -> Translation:  # fmt: skip
+    body = inline_calls(module, kernel, block)
+    _promote_call_parameters(body)
+    implicit.name_carries(body)
+    fuse(body)
+    for probe in probes:
+        probe.apply(body)
+    for _ in range(_PROMOTION_ROUNDS if optimise else 0):  # a pointer that was promoted may free its target
+        if not promote(body, {name for name, variable in body.variables.items() if variable.space == "local"}):
+            break
+    infer_spaces(body)
+    layout = lay_out(body)
+    resolve_symbols(body, layout)
+    implicit.lower_guards(body)
+
+    flow = build_flow(body)
+    order_blocks(flow)
+    tidy_registers(flow)
+    find_polls(flow)
+    infer_shapes(flow, body, enabled=optimise)
+
+    unit = Unit(cpu_features)
+    unit.param_bytes, unit.local_bytes = layout.param_bytes, layout.local_bytes
+    emitted = emit_kernel(unit, symbol, body, flow)
+    points, slots = [], []
+    for point in emitted.points:
+        fields = (
+            point.state,
+            point.site,
+            point.is_simple,
+            point.is_timed,
+            point.exchange_rows,
+            len(slots),
+            len(point.slots),
+        )
+        points.append([int(field) for field in fields])
+        slots += map(list, point.slots)
+    frame = emitted.frame
+    program = {
+        "frame_bytes": frame.size,
+        "pending_offset": frame.pending_offset,
+        "pending_bytes": 4 * len(frame.pending),
+        "exchange_offset": frame.exchange_offset,
+        "shared_bytes": layout.shared_bytes,
+        "local_bytes": layout.local_bytes,
+        "param_bytes": layout.param_bytes,
+        "symbol_count": len(layout.symbols),
+        "has_stack": body.has_stack,
+        "has_polls": any(point.state == State.POLLING for point in emitted.points),
+    }
+    places = [Description.encode_place(*place) for place in emitted.places]
+    uses_heap = "wg_malloc" in unit.declarations
+    return Translation(unit.text(), Description(program, points, slots, places, layout.symbols, uses_heap, body.notes))
+
+
+def _promote_call_parameters(body: Body) -> None:
+    """Those that remain, whose address is taken, are local variables like any other."""
+    kernel_params = {param.name for param in body.header.signature.params}
+    names = {name for name, variable in body.variables.items() if variable.space == "param"} - kernel_params
+    if names:
+        promote(body, names)
+    for name in names & body.variables.keys():
+        body.variables[name] = replace(body.variables[name], space="local")

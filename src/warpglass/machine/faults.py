@@ -1,0 +1,117 @@
+"""Telling the user why a kernel stopped."""
+
+from __future__ import annotations
+
+import functools
+import os
+from dataclasses import dataclass
+
+from warpglass.abi.constants import NO_SITE, FaultKind
+from warpglass.abi.structs import FaultRecord
+from warpglass.errors import WarpglassError
+from warpglass.machine.arena import arena
+from warpglass.machine.names import readable
+from warpglass.machine.programs import Dim3, program_numbered
+from warpglass.ptx import ir
+from warpglass.toolchain import cache, installation
+
+_NULL_PAGE = 1 << 16
+
+# CUDA's error, and what the thread did.
+_KINDS = {
+    FaultKind.ILLEGAL_ADDRESS: ("cudaErrorIllegalAddress", "{access} {address:#x}, {why}"),
+    FaultKind.MISALIGNED: ("cudaErrorMisalignedAddress", "{access} {address:#x}, which is not a multiple of {size}"),
+    FaultKind.SHARED_RANGE: ("cudaErrorIllegalAddress", "{access} {address:#x}, outside its block's shared memory"),
+    FaultKind.LOCAL_RANGE: ("cudaErrorIllegalAddress", "{access} {address:#x}, outside its local memory"),
+    FaultKind.ADDRESS_SPACE: ("cudaErrorInvalidAddressSpace", "used an atomic on local memory, at {address:#x}"),
+    FaultKind.TRAP: ("cudaErrorLaunchFailure", "executed a trap"),
+    FaultKind.ASSERTION: ("cudaErrorAssert", "failed an assertion"),
+    FaultKind.STACK_OVERFLOW: ("cudaErrorIllegalAddress", "overflowed its stack; cudaLimitStackSize sets its size"),
+    FaultKind.INVALID_CALL: ("cudaErrorInvalidPc", "called {address:#x}, which is not a device function of that type"),
+    FaultKind.INVALID_BARRIER: (
+        "cudaErrorIllegalInstruction",
+        "used a barrier past 15, or a count that is not whole warps",
+    ),
+    FaultKind.INVALID_FREE: ("cudaErrorLaunchFailure", "freed {address:#x}, which device malloc did not give it"),
+    FaultKind.INVALID_TEXTURE: (
+        "cudaErrorIllegalAddress",
+        "used {address:#x}, which is not a texture or surface of that kind",
+    ),
+    FaultKind.SURFACE_RANGE: ("cudaErrorIllegalAddress", "used coordinates outside a surface"),
+    FaultKind.DEADLOCK: (
+        "cudaErrorLaunchTimeout",
+        "is deadlocked: it waits for something that no thread can still do{why}",
+    ),
+    FaultKind.INTERRUPTED: ("cudaErrorLaunchTimeout", "was still running when it was stopped"),
+    FaultKind.OUT_OF_MEMORY: ("cudaErrorMemoryAllocation", "needs more local memory than the host has"),
+    FaultKind.FORKED: ("cudaErrorInitializationError", "was running when the process forked, and is lost to the child"),
+    FaultKind.CHILD_LAUNCH: ("cudaErrorLaunchFailure", "made a launch that failed: {why}"),
+}
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: FaultKind
+    error: str  # CUDA's name for it
+    message: str
+    kernel: str = ""  # the PTX entry's name
+    block: Dim3 | None = None
+    thread: Dim3 | None = None
+    address: int = 0
+    source: ir.SourceLine | None = None  # innermost
+
+
+def describe(record: FaultRecord, child_error: WarpglassError | None = None) -> Fault:
+    kind, program = FaultKind(record.kind), program_numbered(record.program)
+    error, template = _KINDS[kind]
+    access = (
+        f"{'wrote' if record.is_store else 'read'} {record.access_bytes} bytes at" if record.access_bytes else "used"
+    )
+    why = str(child_error) if kind == FaultKind.CHILD_LAUNCH else _explain(record)
+    deed = template.format(access=access, address=record.address, size=record.access_bytes, why=why)
+    if program is None:
+        return Fault(kind, error, f"a kernel {deed}")
+    kernel = f"kernel {readable(program.kernel)}"
+    if record.site == NO_SITE:
+        return Fault(kind, error, f"{kernel} {deed}", program.kernel)
+    width, height, _ = program.block
+    thread = (record.thread % width, record.thread // width % height, record.thread // (width * height))
+    block = (record.block[0], record.block[1], record.block[2])
+    ptx_line, source = program.description.place(record.site)
+    place = f"{line.file}:{line.line}" if (line := user_line(source)) else f"PTX line {ptx_line}"
+    who = f"thread {_triple(thread)} of block {_triple(block)}"
+    return Fault(
+        kind, error, f"{place}: in {kernel}, {who} {deed}", program.kernel, block, thread, record.address, source
+    )
+
+
+def user_line(source: ir.SourceLine | None) -> ir.SourceLine | None:
+    """The innermost line of an inlined chain that is not in a library's header."""
+    while source and source.inlined_at and is_library_file(source.file):
+        source = source.inlined_at
+    return source
+
+
+def is_library_file(path: str) -> bool:
+    return os.path.normpath(path).startswith(_library_folders()) or "/nvidia/cu13/" in path or path.startswith("<")
+
+
+@functools.cache
+def _library_folders() -> tuple[str, ...]:
+    ours = os.path.join(os.path.dirname(installation.__file__), "include")
+    return ("/usr/include/", "/usr/lib/", "/usr/local/cuda", ours, str(cache.preferred_root()))
+
+
+def _triple(index: Dim3) -> str:
+    return f"({index[0]},{index[1]},{index[2]})"
+
+
+def _explain(record: FaultRecord) -> str:
+    if record.kind == FaultKind.DEADLOCK:
+        waiting = record.blocks_not_started
+        return f"; {waiting:,} more blocks cannot start until a resident one ends" if waiting else ""
+    if record.address < _NULL_PAGE or record.address >= 2**64 - _NULL_PAGE:
+        return "through a null pointer"
+    if arena().holds(record.address) or arena().holds(record.address + 2**32):
+        return "outside every allocation"
+    return "which is not device memory; is it a host pointer, or an index far out of range?"

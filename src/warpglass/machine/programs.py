@@ -1,0 +1,49 @@
+"""Compiled kernels in the form that the native scheduler runs. They live as long as the process."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from typing import TYPE_CHECKING
+
+from warpglass.abi import structs
+
+if TYPE_CHECKING:
+    from warpglass.codegen.compiled import Compiled
+
+Dim3 = tuple[int, int, int]
+
+
+class Program:
+    def __init__(self, number: int, compiled: Compiled, kernel: str, block: Dim3) -> None:
+        self.kernel, self.block, self.description = kernel, block, compiled.description
+        points, slots = self.description.points, self.description.slots
+        self._points = (structs.Point * len(points))(*map(tuple, points))
+        self._slots = (structs.Slot * len(slots))(*map(tuple, slots))
+        self._record = structs.Program(
+            entry=compiled.address,
+            points=ctypes.addressof(self._points),
+            slots=ctypes.addressof(self._slots),
+            number=number,
+            block=block,
+            threads=block[0] * block[1] * block[2],
+            **self.description.program,
+        )
+        self.address = ctypes.addressof(self._record)
+
+
+_by_code: dict[Compiled, Program] = {}
+_by_number: dict[int, Program] = {}
+_lock = threading.Lock()
+
+
+def program_for(compiled: Compiled, kernel: str, block: Dim3) -> Program:
+    with _lock:
+        if compiled not in _by_code:
+            number = len(_by_code) + 1
+            _by_code[compiled] = _by_number[number] = Program(number, compiled, kernel, block)
+        return _by_code[compiled]
+
+
+def program_numbered(number: int) -> Program | None:
+    return _by_number.get(number)

@@ -1,0 +1,55 @@
+"""The two things that the native scheduler must ask Python while a kernel runs."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import weakref
+from typing import TYPE_CHECKING, Any
+
+from warpglass.abi import structs
+from warpglass.abi.constants import FaultKind
+from warpglass.errors import WarpglassError
+from warpglass.machine.engine import Queue
+from warpglass.machine.native_library import native
+
+if TYPE_CHECKING:
+    from warpglass.machine.kernel import Kernel
+
+# A module is unloaded only when its launches are over.
+_kernels: weakref.WeakValueDictionary[int, Kernel] = weakref.WeakValueDictionary()
+
+
+def key_of(kernel: Kernel) -> int:
+    _install()
+    _kernels[id(kernel)] = kernel
+    return id(kernel)
+
+
+@functools.cache
+def _install() -> None:
+    native().wg_set_callbacks(_resident_blocks, _launch_children)
+
+
+@ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64, ctypes.c_uint32, ctypes.c_uint32)
+def _resident_blocks(key: int, threads: int, shared_bytes: int) -> int:
+    kernel = _kernels[key]
+    try:
+        return kernel.resident_blocks(threads, shared_bytes)
+    except WarpglassError:  # ptxas refuses PTX that we run, so the other limits must do
+        spec = kernel.module.spec
+        return spec.multiprocessors * min(spec.max_blocks_per_sm, spec.max_threads_per_sm // threads)
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_uint64, ctypes.c_void_p, ctypes.POINTER(structs.ChildLaunch), ctypes.c_uint64)
+def _launch_children(key: int, queue_handle: int, launches: Any, count: int) -> None:
+    module = _kernels[key].module
+    queue = Queue(module.engine, queue_handle)
+    try:
+        for child in sorted(launches[:count], key=lambda launch: launch.is_tail):
+            kernel = module.kernel_at(child.function)
+            params = ctypes.string_at(child.params, child.param_bytes).ljust(kernel.param_bytes, b"\0")
+            kernel.prepare(tuple(child.grid), tuple(child.block), child.shared_bytes).submit(queue, params)
+    except WarpglassError as error:
+        module.engine.child_error = error
+        native().wg_engine_fail(module.engine.handle, FaultKind.CHILD_LAUNCH)
