@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import mmap
+import threading
 from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError
@@ -40,6 +42,7 @@ class Usage:
 class Memory:
     def __init__(self, device: Device) -> None:
         self._device = device
+        self._lock = threading.Lock()  # not the device's: a launch holds that one while it loads variables
         self.space = address_space()
         self.total = device.spec.memory_bytes
         self.used = 0
@@ -61,6 +64,7 @@ class Memory:
             start = self.reserve(size, alignment, zeroed=bool(purpose))
             address = self.space.arena.device_address(start)
         else:
+            alignment = max(alignment, mmap.PAGESIZE) if size >= mmap.PAGESIZE else alignment
             start = address = self.space.reserve(size, alignment, zeroed=True)
         return self.add(Allocation(address, start, size, kind, self._device, flags, purpose))
 
@@ -126,7 +130,7 @@ class Memory:
     # Pools and graphs keep blocks for longer than the allocations in them last, so they take these steps apart.
 
     def reserve(self, size: int, alignment: int = GRANULE, *, zeroed: bool = False) -> int:
-        with self._device.lock:
+        with self._lock:
             left = self.total - self.used
             if size > left:
                 raise CudaError("cudaErrorMemoryAllocation", f"{size} bytes asked for, but the device has {left} left")
@@ -136,7 +140,7 @@ class Memory:
         return start
 
     def unreserve(self, host_address: int) -> None:
-        with self._device.lock:
+        with self._lock:
             size = self._reserved.pop(host_address)
             self.space.release(host_address, size)
             self.used -= footprint(size)

@@ -33,8 +33,8 @@ void show_graph(cudaGraph_t graph) {
 
 void run_once(cudaGraph_t graph) {
   cudaGraphExec_t exec;
-  CALL(cudaGraphInstantiate(&exec, graph, 0) ?: cudaGraphLaunch(exec, 0) ?: cudaGraphExecDestroy(exec));
-  cudaDeviceSynchronize();
+  CALL(cudaGraphInstantiate(&exec, graph, 0) ?: cudaGraphLaunch(exec, 0) ?: cudaGraphExecDestroy(exec) ?:
+       cudaDeviceSynchronize());
 }
 
 void graph_building() {
