@@ -35,6 +35,11 @@ def mode() -> str:
     return value
 
 
+def exact_approx() -> bool:
+    """Whether ex2, rcp, sqrt, rsqrt and div `.approx` give a GPU's very bits, which is slower."""
+    return switch("EXACT_APPROX")
+
+
 def cache() -> Path | None:
     """The cache folder that the user chose, if any."""
     return path("CACHE")

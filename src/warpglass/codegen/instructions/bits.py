@@ -120,7 +120,9 @@ def fns(op: Operation) -> None:
 
 
 def _bit_count(op: Operation, index: int) -> Value:
-    return op.source(index, U32) & 0xFF
+    """The manual takes the low byte. The hardware does so only in the 32-bit forms."""
+    count = op.source(index, U32)
+    return count & 0xFF if op.type.bits == 32 else minimum(count, 0xFF)
 
 
 @instruction("bfe", types=LONG_INTEGERS)

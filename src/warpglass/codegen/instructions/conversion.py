@@ -8,12 +8,14 @@ from warpglass.codegen.instructions.fields import clamp, limits, pack, unpack
 from warpglass.codegen.instructions.rounding import (
     HALF,
     HALF_FORMATS,
-    INFINITY,
     MODES,
+    NAN,
     canonical,
     directed,
     drop_bits,
     flush,
+    flush_result,
+    is_finite,
     relu,
     saturate,
     to_single,
@@ -21,7 +23,7 @@ from warpglass.codegen.instructions.rounding import (
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.ptx_types import FLOATS, INTEGERS, VALUE_TYPES
 from warpglass.codegen.registry import instruction
-from warpglass.codegen.values import F32, F64, S32, U8, U16, U32, Type, Value, intrinsic, maximum, minimum, select
+from warpglass.codegen.values import F16, F32, F64, S32, U8, U16, U32, Type, Value, intrinsic, maximum, minimum, select
 
 ANY_INTEGER = INTEGERS | {"u8", "s8"}
 ANY_FLOAT = FLOATS | {"f16", "bf16"}
@@ -51,9 +53,12 @@ def _float_source(op: Operation) -> Value:
     """As an f32 or f64."""
     name = _source_name(op, *ANY_FLOAT)
     x = op.source(1, VALUE_TYPES[name])
+    flushes = op.flag("ftz") and op.type_names[0] != "f16"  # the hardware ignores it there
     if name in HALF_FORMATS:
-        return HALF_FORMATS[name].widen(x)
-    return flush(x) if op.flag("ftz") and x.type == F32 else x
+        x = HALF_FORMATS[name].widen(x)
+    if flushes and x.type == F32:
+        return canonical(flush(x))
+    return canonical(x) if op.type_names == ("f32", "f16") else x
 
 
 def _float_to_integer(x: Value, mode: str, to: Type) -> Value:
@@ -95,14 +100,15 @@ def _real_source(op: Operation, to: Type, mode: str) -> Value:
     x = _float_source(op)
     if integral := op.choice(*TO_INTEGRAL, default=""):
         x = canonical(intrinsic(TO_INTEGRAL[integral], x))
-    return to_single(x, mode) if to.bits < x.type.bits else x.to(to)
+    if to.bits >= x.type.bits:
+        return x.to(to)
+    return flush_result(to_single(x, mode), to_single(x + x, mode)) if op.flag("ftz") else to_single(x, mode)
 
 
 @instruction("cvt", types=FLOATS)
 def to_float(op: Operation) -> None:
     x = _real_source(op, op.type, op.choice(*MODES, default="rn"))
-    if op.flag("ftz") and op.type == F32:
-        x = flush(x)
+    op.flag("ftz")  # no integer gives a subnormal
     op.write(saturate(x) if op.flag("sat") else x)
 
 
@@ -116,7 +122,11 @@ def _to_half(op: Operation, x: Value) -> Value:
 
 @instruction("cvt", types={"f16", "bf16"})
 def to_half(op: Operation) -> None:
-    op.write(_to_half(op, _real_source(op, F32, "odd")))
+    x = _real_source(op, F32, "odd")
+    bits = _to_half(op, x)
+    if op.type_names[1] == "f64" and not op.flag("sat"):  # only this conversion keeps a NaN's sign and payload
+        bits = select(x.is_nan(), (x.bits >> 16).to(U16) if op.type_names[0] == "bf16" else x.to(F16).bits, bits)
+    op.write(bits)
 
 
 def _from_quarter(byte: Value, quarter: Quarter) -> Value:
@@ -158,10 +168,11 @@ def to_tf32(op: Operation) -> None:
     _source_name(op, "f32")
     x = relu(op.source(1, F32)) if op.flag("relu") else op.source(1, F32)
     mode = op.choice("rna", "rn", "rz")
-    bits = drop_bits(x.bits, 13) << 13 if mode == "rn" else x.bits + (0x1000 if mode == "rna" else 0) & ~0x1FFF
-    if op.flag("satfinite"):
-        bits = select(abs(bits.view(F32)).eq(INFINITY), bits - 0x2000, bits)
-    op.write(select(x.is_nan(), 0x7FFFE000, bits))
+    if mode == "rna":
+        bits = select(is_finite(x), x.bits + 0x1000, x.bits) & ~0x1FFF
+    else:
+        bits = select(x.is_nan(), NAN, drop_bits(x.bits, 13) << 13 if mode == "rn" else x.bits) & ~0x1FFF
+    op.write(select(is_finite(bits.view(F32)), bits, bits - 0x2000) if op.flag("satfinite") else bits)
 
 
 @instruction("cvt.pack.sat", types={"u16", "s16", "u8", "s8", "u4", "s4", "u2", "s2"})

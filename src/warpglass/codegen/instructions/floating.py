@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from warpglass.codegen.code import outlined
 from warpglass.codegen.instructions.rounding import (
     INFINITY,
@@ -12,6 +14,7 @@ from warpglass.codegen.instructions.rounding import (
     directed_fma,
     error_of,
     flush,
+    flush_result,
     is_finite,
     saturate,
 )
@@ -31,9 +34,10 @@ def _sources(op: Operation, count: int) -> list[Value]:
     return [flush(value) for value in values] if _flushes(op) else values
 
 
-def _write(op: Operation, result: Value) -> None:
+def _write(op: Operation, result: Value, doubled: Callable[[], Value] | None = None) -> None:
+    """`doubled` computes twice the result, for operations whose subnormal results may be inexact."""
     if _flushes(op):
-        result = flush(result)
+        result = flush_result(result, doubled()) if doubled else flush(result)
     op.write(saturate(result) if op.flag("sat") else result)
 
 
@@ -47,15 +51,18 @@ def add(op: Operation) -> None:
     if _mode(op) == "rn":
         _write(op, a + b if op.opcode == "add" else a - b)
     else:
-        _write(op, directed_fma(a, a.like(1.0), b if op.opcode == "add" else -b, _mode(op)))
+        _write(op, directed_fma(b, b.like(1.0 if op.opcode == "add" else -1.0), a, _mode(op)))
+
+
+def _product(a: Value, b: Value, mode: str) -> Value:
+    # The zero that changes no product, not even another zero, depends on the direction.
+    return a * b if mode == "rn" else directed_fma(a, b, a.like(0.0 if mode == "rm" else -0.0), mode)
 
 
 @instruction("mul", types=FLOATS)
 def mul(op: Operation) -> None:
     a, b = _sources(op, 2)
-    # The zero that changes no product, not even another zero, depends on the direction.
-    zero = a.like(0.0 if _mode(op) == "rm" else -0.0)
-    _write(op, a * b if _mode(op) == "rn" else directed_fma(a, b, zero, _mode(op)))
+    _write(op, _product(a, b, _mode(op)), lambda: _product(a + a, b, _mode(op)))
 
 
 def _fma_onto_constant(a: Value, b: Value, c: Value, limit: float, mode: str) -> Value:
@@ -69,15 +76,18 @@ def _fma_onto_constant(a: Value, b: Value, c: Value, limit: float, mode: str) ->
     return a.code.either(is_near.ballot().eq(-1), near_c, lambda: directed_fma(a, b, c, mode), likely=True)
 
 
+def _fused(a: Value, b: Value, c: Value, mode: str) -> Value:
+    if mode == "rn":
+        return intrinsic("fma", a, b, c)
+    if b.constant and c.constant and 1 <= abs(b.constant) <= abs(c.constant) <= 2.0**64:
+        return _fma_onto_constant(a, b, c, abs(c.constant / b.constant) / 4, mode)
+    return directed_fma(a, b, c, mode)
+
+
 @instruction("fma", "mad", types=FLOATS)
 def fma(op: Operation) -> None:
     a, b, c = _sources(op, 3)
-    if _mode(op) == "rn":
-        _write(op, intrinsic("fma", a, b, c))
-    elif b.constant and c.constant and 1 <= abs(b.constant) <= abs(c.constant) <= 2.0**64:
-        _write(op, _fma_onto_constant(a, b, c, abs(c.constant / b.constant) / 4, _mode(op)))
-    else:
-        _write(op, directed_fma(a, b, c, _mode(op)))
+    _write(op, _fused(a, b, c, _mode(op)), lambda: _fused(a + a, b, c + c, _mode(op)))
 
 
 @outlined
@@ -88,7 +98,10 @@ def _directed_quotient(a: Value, b: Value, mode: str) -> Value:
 
 
 def _divide(op: Operation, a: Value, b: Value) -> None:
-    _write(op, canonical(a / b if _mode(op) == "rn" else _directed_quotient(a, b, _mode(op))))
+    def quotient(dividend: Value) -> Value:
+        return dividend / b if _mode(op) == "rn" else _directed_quotient(dividend, b, _mode(op))
+
+    _write(op, canonical(quotient(a)), lambda: quotient(a + a))
 
 
 @instruction("div", types=FLOATS)

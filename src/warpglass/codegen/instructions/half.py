@@ -13,7 +13,7 @@ from warpglass.codegen.instructions.rounding import HALF_FORMATS, directed, dire
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.ptx_types import HALVES
 from warpglass.codegen.registry import instruction
-from warpglass.codegen.values import U16, Value
+from warpglass.codegen.values import U16, Value, select
 
 OUT_OF_BOUNDS_NAN = 0x7FF7
 
@@ -24,7 +24,7 @@ def widened(op: Operation, word: Value, type_name: str) -> list[Value]:
     return [half.widen(half.flush(bits) if op.flag("ftz") else bits) for bits in unpack(word, U16)]
 
 
-def elementwise(op: Operation, count: int, function: Callable[..., Value]) -> None:
+def elementwise(op: Operation, count: int, function: Callable[..., Value], mode: str = "rn") -> None:
     """Write the results of a function of `count` f32 values."""
     type_name = op.type_names[0]
     half, results = HALF_FORMATS[type_name], []
@@ -32,8 +32,9 @@ def elementwise(op: Operation, count: int, function: Callable[..., Value]) -> No
         result = function(*arguments)
         if op.flag("sat"):
             result = saturate(result)
-        bits = half.narrow(relu(result) if op.flag("relu") else result)
-        results.append(half.flush(bits) if op.flag("ftz") else bits)
+        if op.flag("relu"):
+            result = relu(result)
+        results.append((half.narrow_and_flush if op.flag("ftz") else half.narrow)(result, mode))
     op.write(pack(results))
 
 
@@ -45,14 +46,20 @@ def arithmetic(op: Operation) -> None:
 
 @instruction("fma", types=HALVES)
 def fma(op: Operation) -> None:
+    half = HALF_FORMATS[op.type_names[0]]
+
     def rounded_to_odd(a: Value, b: Value, c: Value) -> Value:
-        if HALF_FORMATS[op.type_names[0]].is_bfloat:
+        if half.is_bfloat:
             return directed_fma(a, b, c, "odd")
         total, error = two_sum(a * b, c)
         return directed(total, error, "odd")
 
+    def zero_if_out_of_bounds(a: Value, b: Value, c: Value) -> Value:
+        marker = half.widen(op.code.const(U16, OUT_OF_BOUNDS_NAN)).bits
+        return select(abs(a).bits.eq(marker) | abs(b).bits.eq(marker), 0.0, rounded_to_odd(a, b, c))
+
     op.flag("rn")
-    elementwise(op, 3, rounded_to_odd)
+    elementwise(op, 3, zero_if_out_of_bounds if op.flag("oob") else rounded_to_odd)
 
 
 @instruction("neg", types=HALVES)

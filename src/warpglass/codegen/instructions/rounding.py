@@ -33,6 +33,11 @@ def flush(x: Value) -> Value:
     return select(abs(x) < SMALLEST_NORMAL[x.type], sign_bit(x), x.bits).view(x.type)
 
 
+def flush_result(result: Value, doubled: Value) -> Value:
+    """`.ftz` on a result, given twice the result too. What rounds up to a normal only as a subnormal is flushed."""
+    return select(abs(doubled) < 2 * SMALLEST_NORMAL[F32], sign_bit(result), result.bits).view(F32)
+
+
 def saturate(x: Value) -> Value:
     """`.sat`: into [0, 1], with NaN as 0."""
     return minimum(maximum(x, 0.0), 1.0)
@@ -115,9 +120,10 @@ def _double_error(a: Value, b: Value, c: Value, rounded: Value) -> Value:
 
 @outlined
 def directed_fma(a: Value, b: Value, c: Value, mode: str) -> Value:
-    # Negating twice gives an exact zero the sign that rounding down wants.
-    nearest = -intrinsic("fma", -a, b, -c) if mode == "rm" else intrinsic("fma", a, b, c)
-    return directed(nearest, error_of(a, b, c, nearest), mode)
+    nearest = intrinsic("fma", a, b, c)
+    if mode == "rm":  # Negating twice gives an exact zero the sign that rounding down wants.
+        nearest = select(nearest.eq(0.0), -intrinsic("fma", -a, b, -c), nearest)
+    return canonical(directed(nearest, error_of(a, b, c, nearest), mode))
 
 
 def to_single(x: Value, mode: str) -> Value:
@@ -146,6 +152,11 @@ class Half:
 
     def flush(self, bits: Value) -> Value:
         return select(bits & 0x7FFF < self.smallest_normal, bits & 0x8000, bits)
+
+    def narrow_and_flush(self, x: Value, mode: str) -> Value:
+        """See `flush_result`."""
+        bits = self.narrow(x, mode)
+        return select(self.narrow(x + x, mode) & 0x7FFF < 2 * self.smallest_normal, bits & 0x8000, bits)
 
 
 HALF_NAN = 0x7FFF

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 
 from warpglass.codegen.instructions.comparison import compare
-from warpglass.codegen.instructions.fields import clamp, field
+from warpglass.codegen.instructions.fields import clamp, field, limits
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.registry import instruction
-from warpglass.codegen.values import S32, S64, U32, Type, Value, maximum, minimum
+from warpglass.codegen.values import S32, S64, U32, U64, Type, Value, maximum, minimum
 from warpglass.ptx import ir
 
 WORDS = frozenset({"u32", "s32"})
@@ -60,30 +60,40 @@ def _merge(word: Value, part: Value, start: int, length: int) -> Value:
     return word & ~mask | part.to(U32) << start & mask
 
 
-def _write_scalar(op: Operation, result: Value) -> None:
-    to, (start, length) = _types(op)[0], _part(op, 0)
-    if op.flag("sat"):
-        result = clamp(result, Type(to.kind, length))
+def _write_scalar(op: Operation, result: Value, to: Type) -> None:
+    start, length = _part(op, 0)
     if secondary := op.choice(*SECONDARY, default=""):
-        result = SECONDARY[secondary](result, op.source(3, to).to(S64))
-    op.write(result.to(U32) if length == 32 else _merge(op.source(3, U32), result, start, length))
+        if to == U32 and op.opcode != "vabsdiff":  # the hardware extends the result's sign even so
+            result = result.to(S32).to(U64)
+        op.write(SECONDARY[secondary](result, op.source(3, to).to(S64)).to(U32))
+    elif length == 32:
+        op.write(result.to(U32))
+    else:
+        # Against the manual, the hardware fills .h1 from the result's high half.
+        op.write(_merge(op.source(3, U32), result >> 16 if length == start == 16 else result, start, length))
 
 
 @instruction(*ARITHMETIC, types=WORDS)
 def arithmetic(op: Operation) -> None:
-    _write_scalar(op, ARITHMETIC[op.opcode](*_scalar_sources(op)))
+    result, (_, length) = ARITHMETIC[op.opcode](*_scalar_sources(op)), _part(op, 0)
+    if op.flag("sat") and length == 32:
+        result = clamp(result, op.type)
+    elif op.flag("sat"):  # the hardware takes a negative result for a large one
+        result = minimum(result.bits, limits(Type(op.type.kind, length))[1])
+    _write_scalar(op, result, op.type)
 
 
 @instruction("vshl", "vshr", types=WORDS)
 def shift(op: Operation) -> None:
     a, b = _scalar_sources(op)
     amount = minimum(b, 32) if op.choice("clamp", "wrap") == "clamp" else b & 31
-    _write_scalar(op, a << amount if op.opcode == "vshl" else a >> amount)
+    result = field(a << amount, 0, 34) if op.opcode == "vshl" else a >> amount
+    _write_scalar(op, clamp(result, op.type) if op.flag("sat") else result, op.type)
 
 
 @instruction("vset", types=WORDS)
 def vset(op: Operation) -> None:
-    _write_scalar(op, compare(op, *_scalar_sources(op)).to(S64))
+    _write_scalar(op, compare(op, *_scalar_sources(op)).to(S64), op.type)
 
 
 def _is_negated(op: Operation, index: int) -> bool:
@@ -93,10 +103,11 @@ def _is_negated(op: Operation, index: int) -> bool:
 
 @instruction("vmad", types=WORDS)
 def vmad(op: Operation) -> None:
-    a, b = _scalar_sources(op)
+    # Against the manual, the hardware takes every whole word as signed.
+    a, b = (value.to(S32).to(S64) for value in _scalar_sources(op))
     negates_product, negates_c = _is_negated(op, 1) != _is_negated(op, 2), _is_negated(op, 3)
     to = S32 if S32 in _types(op)[1:] or negates_product or negates_c else U32
-    c = op.source(3, to).to(S64)
+    c = op.source(3, S32).to(S64)
     total = (-(a * b) if negates_product else a * b) + (-c if negates_c else c) + int(op.flag("po"))
     total = total.view(to.wide) >> int(op.choice("shr7", "shr15", default="shr0")[3:])
     op.write((clamp(total, to) if op.flag("sat") else total).to(U32))
