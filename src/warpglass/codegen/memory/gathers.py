@@ -30,20 +30,22 @@ _WORTH_A_GATHER = 10  # running lanes
 
 @dataclass(frozen=True)
 class Places:
-    """Lane i's memory is at base + index[i] × scale."""
+    """Lane i's memory is at base + index[i] × scale. Without a base, the indices are addresses."""
 
-    base: Value
+    base: Value | None
     index: Value
     scale: int
 
     def at(self, index: Value) -> Value:
+        if self.base is None:
+            return index.to(PTR)
         if self.scale in (2, 4, 8):
             return self.base.element(Type("u", 8 * self.scale), index)
         return self.base.element(Type("u", 8), index if self.scale == 1 else index.to(U64) * self.scale)
 
     def of_lanes(self) -> Callable[[Value], Value]:
         """For use in a loop over lanes."""
-        indices, type = self.base.code.spill("indices", self.index), self.index.type
+        indices, type = self.index.code.spill("indices", self.index), self.index.type
         return lambda lane: self.at(indices.element(type, lane).load(type, align=type.size))
 
 
@@ -75,7 +77,7 @@ def find_places(site: Site, address: Shaped, access: Access) -> tuple[Value, Pla
         return ok, Places(real.to(PTR), index, scale)
     real, offsets = in_arena(site, address.value().splat())
     ok = all_running(site, (offsets < limit) & is_aligned(real, access.size))
-    return ok, Places(site.code.const(PTR, 0), real, 1)
+    return ok, Places(None, real, 1)
 
 
 def _if_stepping(site: Site, places: Places, step: int, then: Callable[[Value], R], otherwise: Callable[[], R]) -> R:
@@ -107,8 +109,7 @@ def read_places(site: Site, places: Places, access: Access) -> list[Value]:
 
     def together() -> list[Value]:
         name, zeros = f"llvm.masked.gather.{type.mangled(WARP)}.{PTR.mangled(WARP)}", code.const(type, 0).splat()
-        elements = (Places(places.base.offset(i * type.size), places.index, places.scale) for i in range(count))
-        return [code.call(name, type, WARP, element.at(places.index), site.active, zeros) for element in elements]
+        return [code.call(name, type, WARP, places.at(places.index), site.active, zeros)]
 
     def scattered() -> list[Value]:
         if type.size < 4 or count > 1 or "avx2" not in code.unit.cpu_features:
