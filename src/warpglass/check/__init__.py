@@ -1,0 +1,1 @@
+"""Finds the bugs that a real GPU hides, by observing the one execution core."""
