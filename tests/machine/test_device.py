@@ -131,3 +131,14 @@ def test_a_block_freed_in_a_busy_stream_is_reused_only_by_that_stream(device):
     assert device.pool.allocate(other, 100 * MIB) != address
     assert device.pool.allocate(busy, 100 * MIB) == address
     gate.set()
+
+
+def test_a_pool_keeps_its_threshold_until_it_is_trimmed(device):
+    pool, stream = device.pool, device.legacy_stream
+    pool.release_threshold = 32 * MIB
+    free_in_order(stream, pool.allocate(stream, 70 * MIB))
+    assert (pool.usage.used, pool.usage.reserved) == (0, 96 * MIB)
+    stream.synchronize()
+    assert pool.usage.reserved == 32 * MIB
+    pool.usage.trim()
+    assert (pool.usage.reserved, pool.usage.reserved_high) == (0, 96 * MIB)

@@ -215,6 +215,26 @@ void library() {
   GIVES(cudaErrorInvalidResourceHandle, cudaLaunchKernel((void*)kernel, 1, 1, args, 0, 0));
 }
 
+void launch_attributes() {
+  int* total = counter();
+  cudaEvent_t launched;
+  cudaEventCreateWithFlags(&launched, cudaEventDisableTiming);
+  cudaLaunchAttribute attributes[3] = {{cudaLaunchAttributeCooperative}, {cudaLaunchAttributeClusterDimension},
+                                       {cudaLaunchAttributeLaunchCompletionEvent}};
+  attributes[0].val.cooperative = 1;
+  attributes[1].val.clusterDim = {1, 1, 1};
+  attributes[2].val.launchCompletionEvent = {launched, 0};
+  cudaLaunchConfig_t config = {2, 4, 0, 0, attributes, 3};
+  OK(cudaLaunchKernelEx(&config, add, total, 5));
+  OK(cudaEventSynchronize(launched));
+  config.gridDim = 100000;
+  GIVES(cudaErrorCooperativeLaunchTooLarge, cudaLaunchKernelEx(&config, add, total, 1));
+  attributes[0].id = (cudaLaunchAttributeID)999;
+  GIVES(cudaErrorInvalidValue, cudaLaunchKernelEx(&config, add, total, 1));
+  GIVES(cudaErrorInvalidValue, cudaLaunchKernelExC(nullptr, (void*)add, nullptr));
+  EXPECT(read(total) == 40);
+}
+
 void clusters() {
   cudaLaunchAttribute attribute = {cudaLaunchAttributeClusterDimension};
   attribute.val.clusterDim = {2, 1, 1};
@@ -285,6 +305,7 @@ int main(int argc, char** argv) {
   SCENARIO(user_objects);
   SCENARIO(driver_entry_point);
   SCENARIO(library);
+  SCENARIO(launch_attributes);
   SCENARIO(clusters);
   SCENARIO(steady_memory);
   return 3;

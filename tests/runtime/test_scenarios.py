@@ -15,7 +15,17 @@ def run(scenario, **options):
 
 
 @pytest.mark.parametrize(
-    "scenario", ["handles", "managed", "threads", "user_objects", "driver_entry_point", "library", "steady_memory"]
+    "scenario",
+    [
+        "handles",
+        "managed",
+        "threads",
+        "user_objects",
+        "driver_entry_point",
+        "library",
+        "launch_attributes",
+        "steady_memory",
+    ],
 )
 def test_scenario(scenario):
     result = run(scenario)

@@ -97,10 +97,6 @@ void capture_errors() {
   DURING(cudaFreeAsync(spare, origin));
   DURING(cudaMemcpy(&host, device, 4, D2H));
   DURING(cudaMemset(device, 0, 4));
-  DURING(cudaMemcpyAsync(device, nullptr, 4, H2D, origin));
-  DURING(cudaMemcpyAsync(&host, device, 4, D2H, origin));
-  DURING(cudaMallocAsync(&p, 4, free_running));
-  DURING(cudaMemcpyToSymbolAsync(table, device, 4, 0, D2D, origin));
   DURING((add<<<1, 1>>>(device, 1), cudaGetLastError()));
   DURING((add<<<1, 1, 0, side>>>(device, 1), cudaGetLastError()));
   DURING((add<<<1, 2000, 0, origin>>>(device, 1), cudaGetLastError()));

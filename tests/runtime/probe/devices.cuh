@@ -94,11 +94,7 @@ __global__ void use_heap(int* out) {
 
 void limits() {
   size_t value;
-  int l2_bytes;
-  cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0);
-  CALL(cudaDeviceGetLimit(&value, cudaLimitPersistingL2CacheSize)); SHOW(value * 16 / l2_bytes);
-  CALL(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 1 << 30));
-  for (int limit : {0, 1, 2, 3, 4, 5, 99}) {
+  for (int limit = 0; limit < 6; limit++) {
     value = 0;
     CALL(cudaDeviceGetLimit(&value, (cudaLimit)limit)); SHOW(value);
   }

@@ -33,8 +33,9 @@ void show_graph(cudaGraph_t graph) {
 
 void run_once(cudaGraph_t graph) {
   cudaGraphExec_t exec;
-  CALL(cudaGraphInstantiate(&exec, graph, 0) ?: cudaGraphLaunch(exec, 0) ?: cudaGraphExecDestroy(exec) ?:
-       cudaDeviceSynchronize());
+  cudaError_t answer = cudaGraphInstantiate(&exec, graph, 0) ?: cudaGraphLaunch(exec, 0) ?: cudaGraphExecDestroy(exec);
+  cudaDeviceSynchronize();
+  if (answer != cudaSuccess) puts(cudaGetErrorName(answer));
 }
 
 void graph_building() {

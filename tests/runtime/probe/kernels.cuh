@@ -34,24 +34,8 @@ void launches() {
   CALL(cudaLaunchCooperativeKernel((void*)add, 264, 1024, args));
   CALL(cudaLaunchCooperativeKernel((void*)add, 265, 1024, args));
 
-  cudaLaunchAttribute attribute = {};
-  cudaLaunchConfig_t config = {2, 4, 0, new_stream(), &attribute, 0};
-  cudaMemset(out, 0, 4);
+  cudaLaunchConfig_t config = {2, 4, 0, new_stream(), nullptr, 0};
   CALL(cudaLaunchKernelEx(&config, add, out, 5));
-  config.numAttrs = 1;
-  CALL(cudaLaunchKernelEx(&config, add, out, 1));
-  attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  attribute.val.programmaticStreamSerializationAllowed = 1;
-  CALL(cudaLaunchKernelEx(&config, add, out, 1));
-  attribute.id = cudaLaunchAttributeClusterDimension;
-  attribute.val.clusterDim = {1, 1, 1};
-  CALL(cudaLaunchKernelEx(&config, add, out, 1));
-  attribute.id = (cudaLaunchAttributeID)999;
-  CALL(cudaLaunchKernelEx(&config, add, out, 0));
-  attribute.id = cudaLaunchAttributeCooperative;
-  attribute.val.cooperative = 1;
-  config.gridDim = 100000;
-  CALL(cudaLaunchKernelEx(&config, add, out, 1)); SHOW(read(out));
 }
 
 void functions() {
@@ -94,26 +78,6 @@ void functions() {
   CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, bounded, 256, 0)); SHOW(blocks);
   CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&blocks, add, 64, 0, 9));
   CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor(nullptr, add, 64, 0));
-  for (int percent : {0, 10, 25, 75, 100}) {
-    cudaFuncSetAttribute(bounded, cudaFuncAttributePreferredSharedMemoryCarveout, percent);
-    for (int bytes : {0, 10000}) {
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, bounded, 64, bytes);
-      printf("carve-out %d, %d bytes: %d blocks\n", percent, bytes, blocks);
-    }
-  }
-  for (int preference : {2, 3, 1, 0}) {
-    cudaFuncSetCacheConfig(scale, (cudaFuncCache)preference);
-    cudaDeviceSetCacheConfig((cudaFuncCache)preference);
-    for (int bytes : {0, 10000}) {
-      int by_device;
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&by_device, add, 64, bytes);
-      cudaDeviceSetCacheConfig(cudaFuncCachePreferNone);
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, scale, 64, bytes);
-      cudaDeviceSetCacheConfig((cudaFuncCache)preference);
-      printf("preference %d, %d bytes: %d blocks if the kernel's, %d if the device's\n", preference, bytes, blocks, by_device);
-    }
-  }
-  CALL(cudaOccupancyAvailableDynamicSMemPerBlock(&size, bounded, 5, 64)); SHOW(size);
   int grid;
   CALL(cudaOccupancyMaxPotentialBlockSize(&grid, &blocks, add)); SHOW(grid); SHOW(blocks);
   for (int count : {1, 8, 32, 33}) {
@@ -124,7 +88,7 @@ void functions() {
 
 // Where the device's text falls among the host's shows which calls flush it.
 void printing() {
-  int *device = on_device(2), *pinned, host;
+  int *device = on_device(2), host;
   cudaEvent_t event = new_event();
   cudaStream_t stream = new_stream();
   int n = 0;
@@ -139,20 +103,9 @@ void printing() {
   AFTER(cudaMemset(device, 0, 4));
   AFTER([&] { while (cudaStreamQuery(stream) == cudaErrorNotReady) {} }());
   AFTER(cudaLaunchHostFunc(stream, [](void*) { puts("host function"); }, nullptr), cudaStreamSynchronize(stream));
-  AFTER(cudaEventRecord(event), [&] { while (cudaEventQuery(event) == cudaErrorNotReady) {} }());
-  AFTER(cudaMemcpyFromSymbol(&host, factor, 4));
-  AFTER(cudaMemcpyToSymbol(factor, &host, 4));
-  AFTER(cudaMallocHost(&pinned, 4));
-  AFTER(cudaMemcpy(pinned, device, 4, D2H));
-  AFTER(cudaMemcpy(pinned, &host, 4, H2H));
-  AFTER(cudaMemset(pinned, 0, 4));
-  AFTER(cudaStreamSynchronize(0));
-  AFTER(cudaStreamSynchronize(cudaStreamPerThread));
-  AFTER(cudaFreeHost(pinned));
   AFTER(cudaFree(device));
   AFTER(cudaFree(nullptr));
   AFTER(cudaDeviceReset());
   say<<<1, 1>>>(++n);
-  std::this_thread::sleep_for(std::chrono::milliseconds(300));
   puts("exit without waiting");
 }

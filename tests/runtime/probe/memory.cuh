@@ -228,10 +228,10 @@ void pools() {
   CALL(cudaStreamSynchronize(stream)); show_pool(standard);
   CALL(cudaMemPoolSetAttribute(standard, cudaMemPoolAttrReleaseThreshold, &(value = ~0ull)));
   CALL(cudaMallocAsync(&p, 40 << 20, stream));
-  CALL(cudaFreeAsync(p, stream));
-  CALL(cudaStreamSynchronize(stream)); show_pool(standard);
+  CALL(cudaFree(p));
+  CALL(cudaStreamSynchronize(stream));
   CALL(cudaMemPoolTrimTo(standard, 0));
-  CALL(cudaMemPoolSetAttribute(standard, cudaMemPoolAttrUsedMemHigh, &(value = 0))); show_pool(standard);
+  CALL(cudaMemPoolSetAttribute(standard, cudaMemPoolAttrUsedMemHigh, &(value = 0)));
   CALL(cudaMemPoolSetAttribute(standard, cudaMemPoolAttrUsedMemHigh, &(value = 1)));
   CALL(cudaMemPoolSetAttribute(standard, cudaMemPoolAttrUsedMemCurrent, &(value = 0)));
   CALL(cudaMemPoolGetAttribute(standard, (cudaMemPoolAttr)99, &value));
@@ -261,5 +261,5 @@ void pools() {
   CALL(cudaMemPoolDestroy(pool));
   CALL(cudaDeviceGetMemPool(&current, 0)); SHOW(current == standard);
   CALL(cudaFreeAsync(p, stream));
-  CALL(cudaFree(q));
+  CALL(cudaFreeAsync(q, stream));
 }
