@@ -2,7 +2,7 @@ import pytest
 
 from warpglass.errors import PtxError
 from warpglass.ptx.ir import Symbol
-from warpglass.ptx.link import UndefinedSymbolsError, link
+from warpglass.ptx.link import UndefinedSymbolsError, link, with_register_limit
 from warpglass.ptx.module import Module
 
 
@@ -73,6 +73,13 @@ def test_built_in_functions_dynamic_shared_memory_and_dead_code_need_no_definiti
 def test_clashes(second, message):
     with pytest.raises(PtxError, match=message):
         linked(".visible .func f() { ret; }", second)
+
+
+def test_a_register_limit_reaches_kernels_without_bounds_of_their_own():
+    text = linked(".entry a() {}\n.entry b() .maxntid 64 {}\n.func c() {}\n.entry d()\n{\nret; }").text
+    module = Module(with_register_limit(text, 40))
+    assert [header.directives.get("maxnreg") for header in module.headers.values()] == [(40,), None, None, (40,)]
+    assert module.function("d").body == Module(text).function("d").body
 
 
 def test_linking_nothing_gives_an_empty_module():

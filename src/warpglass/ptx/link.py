@@ -33,6 +33,18 @@ def link(texts: Sequence[str], names: Sequence[str] = ()) -> Module:
     return module
 
 
+def with_register_limit(text: str, registers: int) -> str:
+    """The text with `.maxnreg` on each kernel that sets no bounds of its own, as a compiler's option would have it."""
+    unit = Unit(text, "")
+    pieces, position = [], 0
+    for name, body in unit.bodies.items():
+        header = unit.headers[name]
+        if header.is_entry and not header.directives.keys() & {"maxnreg", "maxntid", "reqntid"}:
+            pieces += [unit.code[position : body.start - 1], f" .maxnreg {registers} "]
+            position = body.start - 1
+    return "".join(pieces) + unit.code[position:]
+
+
 def _undefined(module: Module, units: Sequence[Unit]) -> dict[str, str]:
     """Symbols that are needed and have no definition, each with the place of its declaration."""
     missing = {}

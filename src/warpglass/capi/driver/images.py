@@ -13,7 +13,7 @@ from warpglass.capi.exports import In, Int, Pointer
 from warpglass.capi.generated import driver_enums as enums
 from warpglass.errors import CudaError, PtxError
 from warpglass.ptx import fatbin, object_files
-from warpglass.ptx.link import link
+from warpglass.ptx.link import link, with_register_limit
 from warpglass.ptx.module import Module
 
 _NEWEST_PTX_MAJOR = 9
@@ -21,8 +21,8 @@ _CHECKED_AT_ONCE = 256 << 10  # in a longer text, a function is parsed only when
 _DEVICE_RUNTIME = "cuda_device_runtime.o"  # of libcudadevrt.a; its functions are built in
 
 
-class Log:
-    """The program's buffers for the messages of a load or a link."""
+class JitOptions:
+    """The options of a load or a link that have an effect here: the logs, and the limit on registers."""
 
     def __init__(self, count: int = 0, options: In[Int] | None = None, values: In[Pointer] | None = None) -> None:
         self._names = options.read(count) if options is not None else []
@@ -31,6 +31,10 @@ class Log:
         require(all(0 <= name < enums.CU_JIT_NUM_OPTIONS for name in self._names), "there is no such JIT option")
         self._errors = self._buffer(enums.CU_JIT_ERROR_LOG_BUFFER, enums.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)
         self._buffer(enums.CU_JIT_INFO_LOG_BUFFER, enums.CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES)
+
+    def applied_to(self, texts: list[str]) -> list[str]:
+        registers = self._given.get(enums.CU_JIT_MAX_REGISTERS, 0) & 0xFFFFFFFF
+        return [with_register_limit(text, registers) for text in texts] if registers else texts
 
     @contextmanager
     def reporting(self, error: str = "CUDA_ERROR_INVALID_PTX") -> Iterator[None]:
@@ -73,17 +77,17 @@ def read_file(path: str | None) -> bytes:
         raise CudaError("CUDA_ERROR_FILE_NOT_FOUND", f"cannot read {path}: {error.strerror}") from None
 
 
-def load(image: int | bytes, target: int, log: Log, name: str = "") -> Module:
+def load(image: int | bytes, target: int, jit: JitOptions, name: str = "") -> Module:
     """The module in a file's contents, or at an address: PTX, a fat binary or its wrapper."""
     require(image != 0, "the image is null")
     try:
-        with log.reporting("CUDA_ERROR_INVALID_IMAGE"):
+        with jit.reporting("CUDA_ERROR_INVALID_IMAGE"):
             texts = texts_in(image, target) if isinstance(image, bytes) else _texts_at(image, target)
         require(any(".version" in text for text in texts), "the image holds no PTX", "CUDA_ERROR_INVALID_IMAGE")
-        with log.reporting():
-            return checked(link(texts, [name] * len(texts)), target)
+        with jit.reporting():
+            return checked(link(jit.applied_to(texts), [name] * len(texts)), target)
     finally:
-        log.report_sizes()
+        jit.report_sizes()
 
 
 def texts_in(data: bytes, target: int) -> list[str]:

@@ -18,7 +18,7 @@ from warpglass.ptx.module import Module
 @dataclass
 class _Link:
     target: int
-    log: images.Log
+    jit: images.JitOptions
     texts: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     results: list[ctypes.Array[ctypes.c_char]] = field(default_factory=list)  # valid until the link is destroyed
@@ -27,9 +27,9 @@ class _Link:
         require(0 <= kind < enums.CU_JIT_NUM_INPUT_TYPES, f"there is no kind of input {kind}")
         if kind == enums.CU_JIT_INPUT_NVVM:
             raise UnsupportedError("linking NVVM or LTO code is not supported; compile it to PTX")
-        with self.log.reporting("CUDA_ERROR_INVALID_IMAGE"):
+        with self.jit.reporting("CUDA_ERROR_INVALID_IMAGE"):
             texts = images.texts_in(data, self.target)
-        with self.log.reporting():
+        with self.jit.reporting():
             for text in texts:
                 images.checked(Module(text, name), self.target)
         self.texts += texts
@@ -41,7 +41,7 @@ _links: HandleTable[_Link] = HandleTable("link")
 
 @api.export_as("cuLinkCreate_v2")
 def cuLinkCreate(count: UInt, options: In[Int], values: In[Pointer], state: Out[Pointer]) -> None:
-    state.set(_links.add(_Link(context().spec.ptx_target, images.Log(count, options, values))))
+    state.set(_links.add(_Link(context().spec.ptx_target, images.JitOptions(count, options, values))))
 
 
 @api.export_as("cuLinkAddData_v2")
@@ -59,8 +59,8 @@ def cuLinkAddFile(state: Pointer, kind: Int, path: String) -> None:
 @api.export
 def cuLinkComplete(state: Pointer, image: Out[Pointer], size: Out[Size]) -> None:
     pending = _links.get(state)
-    with pending.log.reporting("CUDA_ERROR_UNKNOWN"):
-        text = link(pending.texts, pending.names).text
+    with pending.jit.reporting("CUDA_ERROR_UNKNOWN"):
+        text = link(pending.jit.applied_to(pending.texts), pending.names).text
     result = ctypes.create_string_buffer(text.encode(errors="surrogateescape"))
     pending.results.append(result)
     image.set(ctypes.addressof(result))

@@ -127,20 +127,20 @@ def function_at(handle: int, device: Device | None = None) -> CFunction:
 
 @api.export_as("cuModuleLoadFatBinary")
 def cuModuleLoadData(module: Out[Pointer], image: Pointer) -> None:
-    _load_module(module, image, images.Log())
+    _load_module(module, image, images.JitOptions())
 
 
 @api.export
 def cuModuleLoadDataEx(
     module: Out[Pointer], image: Pointer, count: UInt, options: In[Int], values: In[Pointer]
 ) -> None:
-    _load_module(module, image, images.Log(count, options, values))
+    _load_module(module, image, images.JitOptions(count, options, values))
 
 
 @api.export
 def cuModuleLoad(module: Out[Pointer], path: String) -> None:
     context()
-    _load_module(module, images.read_file(path), images.Log(), path or "")
+    _load_module(module, images.read_file(path), images.JitOptions(), path or "")
 
 
 @api.export
@@ -181,14 +181,14 @@ def cuLibraryLoadData(
     library: Out[Pointer], image: Pointer, options: In[Int], values: In[Pointer], count: UInt
 ) -> None:
     """The library options that follow in C are hints."""
-    _load_library(library, image, images.Log(count, options, values))
+    _load_library(library, image, images.JitOptions(count, options, values))
 
 
 @api.export
 def cuLibraryLoadFromFile(
     library: Out[Pointer], path: String, options: In[Int], values: In[Pointer], count: UInt
 ) -> None:
-    _load_library(library, images.read_file(path), images.Log(count, options, values), path or "")
+    _load_library(library, images.read_file(path), images.JitOptions(count, options, values), path or "")
 
 
 @api.export
@@ -230,16 +230,16 @@ def cuLibraryGetManaged(address: Out[Pointer], size: Out[Size], library: Pointer
     owner.module_on(contexts.thread.current or device_at(0)).variable(name, address, size)
 
 
-def _load_module(module: Out[Pointer], image: int | bytes, log: images.Log, name: str = "") -> None:
+def _load_module(module: Out[Pointer], image: int | bytes, jit: images.JitOptions, name: str = "") -> None:
     device = context()
     module.require()
-    module.set(modules.add(ContextModule(device, images.load(image, device.spec.ptx_target, log, name))))
+    module.set(modules.add(ContextModule(device, images.load(image, device.spec.ptx_target, jit, name))))
 
 
-def _load_library(library: Out[Pointer], image: int | bytes, log: images.Log, name: str = "") -> None:
+def _load_library(library: Out[Pointer], image: int | bytes, jit: images.JitOptions, name: str = "") -> None:
     target = device_at(0).spec.ptx_target
     library.require()
-    library.set(libraries.add(Library(images.load(image, target, log, name))))
+    library.set(libraries.add(Library(images.load(image, target, jit, name))))
 
 
 def _kernel_names(ptx: Module) -> list[str]:
