@@ -84,7 +84,8 @@ def signature(function: Callable[..., Any]) -> tuple[list[Any], Any]:
     """The annotations of the parameters that are left for C to supply, and of the result."""
     given = 0
     if isinstance(function, functools.partial):
-        function, given = function.func, len(function.args)
+        given = len(function.args)
+        function = function.func
     annotations = get_type_hints(function, include_extras=True)
     result = annotations.pop("return")
     return list(annotations.values())[given:], result

@@ -39,7 +39,7 @@ LIBRARIES = {
         ),
         CLibrary("driver", "libcuda.so.1", r"cu[A-Z]\w*", _DRIVER_HEADERS, False, True),
         CLibrary("cublas", "libcublas.so.13", r"cublas[A-Z]\w*", ("cublas_api.h", "cublas.h")),
-        CLibrary("cufft", "libcufft.so.12", r"cufft[A-Z]\w*", ("cufft.h",)),
+        CLibrary("cufft", "libcufft.so.12", r"cufft[A-Z]\w*", ("cufft.h", "cufftXt.h")),
         CLibrary("curand", "libcurand.so.10", r"curand[A-Z]\w*", ("curand.h",)),
     )
 }

@@ -7,7 +7,7 @@ import ctypes
 import gc
 import os
 from collections.abc import Callable
-from typing import Any, get_type_hints
+from typing import Any
 
 from warpglass.capi import exports, process
 from warpglass.capi.shim import values
@@ -62,13 +62,12 @@ def _refusal(symbol: str) -> Callable[[], None]:
 
 
 def _handler(library: exports.Library, symbol: str, function: Callable[..., Any]) -> Handler:
-    annotations = get_type_hints(function, include_extras=True)
-    returned = annotations.pop("return")
+    parameters, returned = exports.signature(function)
     result = None if returned is type(None) else values.c_type(returned)
     layout = Frame()
     deliver = _delivery(result, layout) if result else None
     default_stream = _PER_THREAD_STREAM if symbol.endswith(exports.PER_THREAD_SUFFIXES) else 0
-    slots = [_slot(annotation, layout, default_stream) for annotation in annotations.values()]
+    slots = [_slot(annotation, layout, default_stream) for annotation in parameters]
     returns_status = result is None or (isinstance(result, values.Integer) and result.size == 4)
 
     def handle(frame: int) -> int:

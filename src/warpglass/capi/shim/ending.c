@@ -21,6 +21,7 @@ static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 static atomic_int ending_signal;
 static atomic_int outcome;
+static volatile time_t ending_time = INT64_MAX - 1;
 static uintptr_t crash_address;
 static sem_t watcher_call;
 static atomic_bool has_watcher;
@@ -62,6 +63,7 @@ static void on_alarm(int number) { die(); }
 static bool begin_ending(int number) {
     int none = 0;
     if (!atomic_compare_exchange_strong(&ending_signal, &none, number)) return false;
+    ending_time = time(NULL);
     signal(SIGALRM, on_alarm);
     alarm(SECONDS_TO_FINISH);
     return true;
@@ -102,7 +104,8 @@ static void on_crash(int number, siginfo_t *info, void *context) {
 
 static void on_stop(int number) {
     if (!begin_ending(number)) {
-        if (number == SIGINT) die(); /* a second Ctrl-C */
+        /* A second Ctrl-C ends it at once, but one key press can arrive twice: directly, and forwarded. */
+        if (number == SIGINT && time(NULL) > ending_time + 1) die();
         return;
     }
     if (!has_watcher) {
@@ -139,6 +142,7 @@ void ending_start_watcher(void) {
     sem_init(&watcher_call, 0, 0);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
     has_watcher = pthread_create(&thread, NULL, watch, NULL) == 0;
+    if (has_watcher) pthread_setname_np(thread, "warpglass-watch"); /* deadlock detection ignores such threads */
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (python_is_host()) share_host_interrupt();
 }

@@ -1,0 +1,1 @@
+"""cuBLAS, one file for each chapter of its manual."""

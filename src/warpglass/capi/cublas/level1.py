@@ -1,0 +1,154 @@
+"""Routines on vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from warpglass.capi.cublas.library import DType, Variant, api, data_type, handles, routine, vector
+from warpglass.capi.exports import Int, Pointer
+from warpglass.libraries import blas
+from warpglass.libraries.views import Array
+
+_INDEX = np.dtype("i4")
+
+
+@routine("Isamax_v2 Idamax_v2 Icamax_v2 Izamax_v2")
+def amax(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, result: Pointer) -> None:
+    _reduce(handle, kind.element, n, x, incx, result, _INDEX, lambda values: blas.magnitudes(values).argmax() + 1)
+
+
+@routine("Isamin_v2 Idamin_v2 Icamin_v2 Izamin_v2")
+def amin(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, result: Pointer) -> None:
+    _reduce(handle, kind.element, n, x, incx, result, _INDEX, lambda values: blas.magnitudes(values).argmin() + 1)
+
+
+@routine("Sasum_v2 Dasum_v2 Scasum_v2 Dzasum_v2")
+def asum(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, result: Pointer) -> None:
+    _reduce(handle, kind.element, n, x, incx, result, kind.real, lambda values: blas.magnitudes(values).sum())
+
+
+@routine("Snrm2_v2 Dnrm2_v2 Scnrm2_v2 Dznrm2_v2")
+def nrm2(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, result: Pointer) -> None:
+    _reduce(handle, kind.element, n, x, incx, result, kind.real, blas.norm)
+
+
+@api.export
+def cublasNrm2Ex(
+    handle: Pointer, n: Int, x: Pointer, x_type: Int, incx: Int, result: Pointer, result_type: Int, execution: Int
+) -> None:
+    _reduce(handle, data_type(x_type), n, x, incx, result, data_type(result_type), blas.norm)
+
+
+@routine("Sdot_v2 Ddot_v2 Cdotu_v2 Zdotu_v2")
+@routine("Cdotc_v2 Zdotc_v2", conjugate=True)
+def dot(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, y: Pointer, incy: Int, result: Pointer) -> None:
+    context = handles.get(handle)
+    xs, ys = vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy)
+    context.run_for_result(_dot, xs, ys, kind.conjugate, context.result("the result", result, kind.element))
+
+
+@api.export
+def cublasDotEx(
+    handle: Pointer, n: Int, x: Pointer, x_type: Int, incx: Int, y: Pointer, y_type: Int, incy: Int,
+    result: Pointer, result_type: Int, execution: Int,
+) -> None:  # fmt: skip
+    context = handles.get(handle)
+    xs, ys = vector("x", x, data_type(x_type), n, incx), vector("y", y, data_type(y_type), n, incy)
+    context.run_for_result(_dot, xs, ys, False, context.result("the result", result, data_type(result_type)))
+
+
+@routine("Saxpy_v2 Daxpy_v2 Caxpy_v2 Zaxpy_v2")
+def axpy(kind: Variant, handle: Pointer, n: Int, alpha: Pointer, x: Pointer, incx: Int, y: Pointer, incy: Int) -> None:
+    context = handles.get(handle)
+    xs, ys = vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy)
+    context.run(_axpy, context.scalar("alpha", alpha, kind.element), xs, ys)
+
+
+@api.export
+def cublasAxpyEx(
+    handle: Pointer, n: Int, alpha: Pointer, alpha_type: Int, x: Pointer, x_type: Int, incx: Int,
+    y: Pointer, y_type: Int, incy: Int, execution: Int,
+) -> None:  # fmt: skip
+    context = handles.get(handle)
+    xs, ys = vector("x", x, data_type(x_type), n, incx), vector("y", y, data_type(y_type), n, incy)
+    context.run(_axpy, context.scalar("alpha", alpha, data_type(alpha_type)), xs, ys)
+
+
+@routine("Sscal_v2 Dscal_v2 Cscal_v2 Zscal_v2")
+@routine("Csscal_v2 Zdscal_v2", real_factor=True)
+def scal(kind: Variant, handle: Pointer, n: Int, alpha: Pointer, x: Pointer, incx: Int) -> None:
+    context = handles.get(handle)
+    context.run(_scale, context.scalar("alpha", alpha, kind.factor), _forwards(x, kind.element, n, incx))
+
+
+@api.export
+def cublasScalEx(
+    handle: Pointer, n: Int, alpha: Pointer, alpha_type: Int, x: Pointer, x_type: Int, incx: Int, execution: Int
+) -> None:
+    context = handles.get(handle)
+    context.run(_scale, context.scalar("alpha", alpha, data_type(alpha_type)), _forwards(x, data_type(x_type), n, incx))
+
+
+@routine("Scopy_v2 Dcopy_v2 Ccopy_v2 Zcopy_v2")
+def copy(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, y: Pointer, incy: Int) -> None:
+    handles.get(handle).run(np.copyto, vector("y", y, kind.element, n, incy), vector("x", x, kind.element, n, incx))
+
+
+@routine("Sswap_v2 Dswap_v2 Cswap_v2 Zswap_v2")
+def swap(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, y: Pointer, incy: Int) -> None:
+    handles.get(handle).run(_swap, vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy))
+
+
+@routine("Srot_v2 Drot_v2 Crot_v2 Zrot_v2")
+@routine("Csrot_v2 Zdrot_v2", real_factor=True)
+def rot(
+    kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, y: Pointer, incy: Int, c: Pointer, s: Pointer
+) -> None:
+    context = handles.get(handle)
+    xs, ys = vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy)
+    context.run(blas.rotate, xs, ys, context.scalar("c", c, kind.real), context.scalar("s", s, kind.factor))
+
+
+@routine("Srotg_v2 Drotg_v2")
+def rotg(kind: Variant, handle: Pointer, a: Pointer, b: Pointer, c: Pointer, s: Pointer) -> None:
+    context = handles.get(handle)
+    scalars = [context.result(name, address, kind.element) for name, address in zip("abcs", (a, b, c, s), strict=True)]
+    context.run_for_result(blas.make_rotation, *scalars)
+
+
+def _forwards(x: int, dtype: DType, n: int, incx: int) -> Array:
+    """A routine of one vector does nothing unless the increment is positive."""
+    return vector("x", x, dtype, n if incx > 0 else 0, incx)
+
+
+def _reduce(
+    handle: int,
+    dtype: DType,
+    n: int,
+    x: int,
+    incx: int,
+    result: int,
+    result_type: DType,
+    how: Callable[[Array], object],
+) -> None:
+    context = handles.get(handle)
+    values, answer = _forwards(x, dtype, n, incx), context.result("the result", result, result_type)
+    context.run_for_result(lambda: blas.store(answer, np.array([how(values) if values.size else 0])))
+
+
+def _dot(x: Array, y: Array, conjugate: bool, result: Array) -> None:
+    blas.store(result, np.array([(np.vdot if conjugate else np.dot)(blas.numbers(x), blas.numbers(y))]))
+
+
+def _axpy(alpha: Array, x: Array, y: Array) -> None:
+    blas.store(y, blas.combine(alpha, lambda: blas.numbers(x), blas.ONE, y))
+
+
+def _scale(alpha: Array, x: Array) -> None:
+    blas.store(x, blas.numbers(alpha) * blas.numbers(x))
+
+
+def _swap(x: Array, y: Array) -> None:
+    x[...], y[...] = y, x.copy()

@@ -1,0 +1,53 @@
+"""What cuBLAS, cuFFT and cuRAND share: work on a stream, failures, and the version calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from warpglass.capi import contexts, process
+from warpglass.errors import CudaError
+from warpglass.machine.work import HostCall
+
+
+def status_mapping(library: str, codes: Mapping[str, int], otherwise: int) -> Callable[[CudaError], int]:
+    """These libraries have few codes, and programs often ignore them, so the user is also told the cause."""
+
+    def status(error: CudaError) -> int:
+        sticky = contexts.thread.current is not None and contexts.thread.current.fault is not None
+        if error.name == "cudaErrorIllegalAddress" and not sticky:
+            process.report_fault(f"{library}: {error.detail}")  # on a GPU, the library's kernel would fault
+        elif error.name == "cudaErrorInvalidValue" or not error.name.startswith("cudaError"):
+            process.tell_once(f"{library}: {error.detail}")
+        return codes.get(error.name, otherwise)
+
+    return status
+
+
+def run_in_order(library: str, stream: int, work: Callable[[], object], *, wait: bool = False) -> None:
+    """Do work when the stream gets to it. Under capture it becomes a node of the graph."""
+
+    def guarded() -> None:
+        try:
+            with np.errstate(all="ignore"):
+                work()
+        except CudaError as error:
+            process.report_fault(f"{library}: {error.detail}")
+        except Exception as error:
+            process.refuse(f"internal error in {library}: {process.describe_bug(error)}")
+
+    queue = contexts.stream(stream)
+    queue.enqueue(HostCall(guarded))
+    if wait:
+        queue.synchronize()
+
+
+def require(condition: object, detail: str, error: str = "cudaErrorInvalidValue") -> None:
+    if not condition:
+        raise CudaError(error, detail)
+
+
+def version_part(version: tuple[int, int, int], which: int, error: str = "cudaErrorInvalidValue") -> int:
+    require(0 <= which < len(version), f"{which} is no libraryPropertyType", error)
+    return version[which]

@@ -1,0 +1,1 @@
+"""BLAS, FFT and random numbers over device memory, computed by NumPy and SciPy."""

@@ -1,0 +1,152 @@
+"""The arithmetic of BLAS, on arrays whose layout is already settled. A vector is a matrix of one column.
+
+Scalars are arrays of one element, since in the device pointer mode they have no value until the stream gets there.
+As BLAS promises, an operand whose factor is zero is not read, so it may hold NaNs.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+
+import numpy as np
+
+from warpglass.libraries.views import Array
+
+# NumPy has no bfloat16. This type marks such memory, for `numbers` and `store`.
+BFLOAT16 = np.dtype([("bfloat16", "u2")])
+
+ONE = np.ones(1, np.float32)
+ZERO = np.zeros(1, np.float32)
+
+
+class Operation(enum.IntEnum):
+    NONE = 0
+    TRANSPOSE = 1
+    ADJOINT = 2
+
+    def apply(self, matrix: Array) -> Array:
+        if self is Operation.NONE:
+            return matrix
+        return adjoint(matrix) if self is Operation.ADJOINT else matrix.mT
+
+    def shape(self, rows: int, columns: int) -> tuple[int, int]:
+        """The shape of the stored matrix, given its shape after the operation."""
+        return (rows, columns) if self is Operation.NONE else (columns, rows)
+
+
+def adjoint(matrix: Array) -> Array:
+    return matrix.conj().mT if np.iscomplexobj(matrix) else matrix.mT
+
+
+def numbers(stored: Array) -> Array:
+    """The values, in a type that the host's BLAS can multiply."""
+    if stored.dtype == BFLOAT16:
+        return (stored["bfloat16"].astype(np.uint32) << 16).view(np.float32)
+    if stored.dtype == np.float16:
+        return stored.astype(np.float32)
+    return stored.astype(np.float64) if stored.dtype.kind == "i" else stored  # exact for 8-bit products
+
+
+def store(to: Array, values: Array) -> None:
+    if to.dtype == BFLOAT16:
+        bits = np.asarray(values, np.float32).view(np.uint32)
+        rounded = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16  # to nearest, ties to even
+        to["bfloat16"] = np.where(np.isnan(values), 0x7FFF, rounded)
+    else:
+        to[...] = values.astype(np.int64) if to.dtype.kind == "i" else values
+
+
+def combine(alpha: Array, term: Callable[[], Array], beta: Array, c: Array) -> Array:
+    """alpha * term + beta * c"""
+    a, b = numbers(alpha)[0], numbers(beta)[0]
+    if a == 0:
+        return np.zeros_like(numbers(c)) if b == 0 else np.asarray(b * numbers(c))
+    scaled = term() if a == 1 else a * term()
+    if b == 0:
+        return scaled
+    return np.asarray(scaled + (numbers(c) if b == 1 else b * numbers(c)))
+
+
+def product(a: Array, b: Array) -> Array:
+    """a @ b, laid out by columns as its destination is."""
+    return np.asarray(b.mT @ a.mT).mT
+
+
+def gemm(alpha: Array, a: Array, on_a: Operation, b: Array, on_b: Operation, beta: Array, c: Array) -> None:
+    store(c, combine(alpha, lambda: product(on_a.apply(numbers(a)), on_b.apply(numbers(b))), beta, c))
+
+
+def multiply(alpha: Array, square: Array, left: bool, other: Array, beta: Array, c: Array) -> None:
+    """A product with a square matrix on the left or the right."""
+    a, b = (square, other) if left else (other, square)
+    gemm(alpha, a, Operation.NONE, b, Operation.NONE, beta, c)
+
+
+def whole(half: Array, upper: bool, hermitian: bool) -> Array:
+    """The symmetric or Hermitian matrix of which one triangle is stored."""
+    beyond = np.triu(half, 1) if upper else np.tril(half, -1)
+    matrix: Array = beyond + (adjoint(beyond) if hermitian else beyond.T)
+    np.fill_diagonal(matrix, half.diagonal().real if hermitian else half.diagonal())
+    return matrix
+
+
+def triangle(stored: Array, upper: bool, unit: bool) -> Array:
+    matrix = np.triu(stored) if upper else np.tril(stored)
+    if unit:
+        np.fill_diagonal(matrix, 1)
+    return matrix
+
+
+def rank_update(alpha: Array, a: Array, b: Array | None, beta: Array, c: Array, upper: bool, hermitian: bool) -> None:
+    """One triangle of alpha a a' + beta c or, given b, of alpha a b' + alpha' b a' + beta c."""
+
+    def mirror(matrix: Array) -> Array:
+        return adjoint(matrix) if hermitian else matrix.T
+
+    def term() -> Array:
+        scaled: Array = alpha[0] * product(a, mirror(a if b is None else b))
+        return scaled if b is None else scaled + mirror(scaled)
+
+    result = combine(ONE if alpha[0] else ZERO, term, beta, c)
+    lower = np.tri(len(c), dtype=bool)
+    np.copyto(c, result, where=lower.T if upper else lower)
+    if hermitian:
+        np.fill_diagonal(c, c.diagonal().real.copy())
+
+
+def solve_triangular(a: Array, upper: bool, unit: bool, on_a: Operation, left: bool, alpha: Array, b: Array) -> None:
+    """Replace b by the x of op(a) x = alpha b, or of x op(a) = alpha b. A singular a gives infinities."""
+    from scipy.linalg import get_blas_funcs
+
+    if b.size:
+        trsm = get_blas_funcs("trsm", (b,))
+        b[...] = trsm(alpha[0], a, b, side=not left, lower=not upper, trans_a=int(on_a), diag=unit)
+
+
+def magnitudes(x: Array) -> Array:
+    """BLAS sizes a complex number by the sum of its parts."""
+    return np.asarray(abs(x.real) + abs(x.imag) if np.iscomplexobj(x) else abs(x))
+
+
+def norm(x: Array) -> Array:
+    """The Euclidean length, which overflows only if the answer does."""
+    sizes = abs(numbers(x)).astype(np.float64)
+    largest = sizes.max(initial=0)
+    return np.asarray(largest * np.linalg.norm(sizes / largest) if 0 < largest < np.inf else largest)
+
+
+def rotate(x: Array, y: Array, cosine: Array, sine: Array) -> None:
+    x[...], y[...] = cosine * x + sine * y, cosine * y - sine.conj() * x
+
+
+def make_rotation(a: Array, b: Array, cosine: Array, sine: Array) -> None:
+    """The Givens rotation that zeroes b. `a` becomes the length, and `b` the number from which it can be rebuilt."""
+    a_leads = abs(a[0]) > abs(b[0])
+    length = np.copysign(np.hypot(a[0], b[0]), a[0] if a_leads else b[0])
+    cosine[0], sine[0] = (a[0] / length, b[0] / length) if length else (1, 0)
+    if a_leads or not length:
+        b[0] = sine[0]
+    else:
+        b[0] = 1 / cosine[0] if cosine[0] else 1
+    a[0] = length

@@ -1,0 +1,41 @@
+"""LU factorisation and what is solved with it, in LAPACK's conventions: pivots and failures count from 1."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.linalg import get_lapack_funcs
+
+from warpglass.libraries.blas import Operation
+from warpglass.libraries.views import Array
+
+
+def factorise(a: Array, pivots: Array | None) -> int:
+    """In place; rows are exchanged only if `pivots` is given. Returns the place of the first zero pivot, or 0."""
+    if pivots is not None:
+        a[...], rows, _ = get_lapack_funcs("getrf", (a,))(a)
+        pivots[...] = rows + 1
+    else:
+        for k in range(len(a)):
+            if a[k, k] != 0:
+                a[k + 1 :, k] /= a[k, k]
+                a[k + 1 :, k + 1 :] -= np.outer(a[k + 1 :, k], a[k, k + 1 :])
+    return _first_zero_pivot(a)
+
+
+def solve(factors: Array, pivots: Array | None, operation: Operation, b: Array) -> None:
+    # LAPACK trusts its pivots, and these come from the program.
+    rows = np.arange(len(factors)) if pivots is None else np.clip(pivots - 1, 0, len(factors) - 1)
+    b[...], _ = get_lapack_funcs("getrs", (factors,))(factors, rows, b, trans=int(operation))
+
+
+def invert(factors: Array, pivots: Array | None, inverse: Array) -> int:
+    singular_at = _first_zero_pivot(factors)
+    if not singular_at:
+        inverse[...] = np.eye(len(factors))
+        solve(factors, pivots, Operation.NONE, inverse)
+    return singular_at
+
+
+def _first_zero_pivot(factors: Array) -> int:
+    zeros = np.flatnonzero(factors.diagonal() == 0)
+    return int(zeros[0]) + 1 if zeros.size else 0

@@ -1,0 +1,64 @@
+"""NumPy arrays over the program's memory. Nothing is copied, and what a GPU could not reach is refused."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from warpglass.errors import CudaError
+from warpglass.machine.address_space import address_space
+from warpglass.machine.allocator import footprint
+
+Array = NDArray[Any]
+
+_FIRST_PAGE = 4096
+
+
+def device_array(
+    name: str, address: int, dtype: DTypeLike, shape: Sequence[int], strides: Sequence[int] = (1,)
+) -> Array:
+    """The array whose first element is at a device address. Strides are in elements, and may be negative."""
+    if 0 in shape:
+        return np.empty(shape, dtype)
+    low, high = _extent(dtype, shape, strides)
+    space = address_space()
+    allocation = space.find(address)
+    if allocation is None:
+        raise CudaError("cudaErrorIllegalAddress", f"{name} ({address:#x}) {_why_unreachable(address)}")
+    host_address = space.arena.host_address(address)
+    offset = host_address - allocation.host_address
+    # As on a GPU, the padding after an allocation can be touched.
+    room = footprint(allocation.size) if space.arena.holds(address) else allocation.size
+    if offset + low < 0 or offset + high > room:
+        detail = f"{name} needs bytes {offset + low} to {offset + high} of an allocation of {allocation.size}"
+        raise CudaError("cudaErrorIllegalAddress", detail)
+    return host_array(name, host_address, dtype, shape, strides)
+
+
+def host_array(name: str, address: int, dtype: DTypeLike, shape: Sequence[int], strides: Sequence[int] = (1,)) -> Array:
+    if 0 in shape:
+        return np.empty(shape, dtype)
+    if address < _FIRST_PAGE:
+        raise CudaError("cudaErrorInvalidValue", f"{name} is null")
+    if address_space().arena.host_address(address) != address:
+        raise CudaError("cudaErrorInvalidValue", f"{name} ({address:#x}) must be on the host, but is a device pointer")
+    low, high = _extent(dtype, shape, strides)
+    memory = memoryview((ctypes.c_char * (high - low)).from_address(address + low))
+    return np.ndarray(shape, dtype, memory, -low, [stride * np.dtype(dtype).itemsize for stride in strides])
+
+
+def _extent(dtype: DTypeLike, shape: Sequence[int], strides: Sequence[int]) -> tuple[int, int]:
+    """The bytes that an array covers, relative to its first element."""
+    size = np.dtype(dtype).itemsize
+    reaches = [(count - 1) * stride * size for count, stride in zip(shape, strides, strict=True)]
+    return sum(min(reach, 0) for reach in reaches), sum(max(reach, 0) for reach in reaches) + size
+
+
+def _why_unreachable(address: int) -> str:
+    if address < _FIRST_PAGE:
+        return "is null"
+    return "is freed, or outside its allocation" if address_space().arena.holds(address) else "is not device memory"
