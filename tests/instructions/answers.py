@@ -20,7 +20,7 @@ APPROXIMATIONS = Path(__file__).with_name("approximations.npz")
 
 # Here the CPU decides which NaN comes out, because choosing it would slow down the commonest instructions.
 ANY_NAN = re.compile(
-    r"(?:^|; |: |\.global\.|\.shared\.)(?:add|sub|mul|fma|mad|abs|neg)(?:\.rn)?(?:\.ftz)?\.f32 "
+    r"\b(?:add|sub|mul|fma|mad|abs|neg)(?:\.rn)?(?:\.ftz)?\.f32 "
     r"|\b(?:add|sub|mul|fma|mad|abs|neg|min|max)(?:\.r.)?\.f64 "
     r"|fma\.r.\.f32 .*0f"
 )

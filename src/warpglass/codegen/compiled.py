@@ -65,7 +65,11 @@ _lock = threading.Lock()
 def compile_kernel(module: Module, kernel: str, block: tuple[int, int, int], probes: Sequence[Probe] = ()) -> Compiled:
     cpu, optimise = jit.chosen_cpu(), settings.switch("OPTIMISE", default=True)
     key = cache.digest(
-        _compiler_identity(), module.digest, kernel, repr((block, cpu, optimise)), *(p.key for p in probes)
+        _compiler_identity(),
+        module.digest,
+        kernel,
+        repr((block, cpu, optimise, settings.exact_approx())),
+        *(p.key for p in probes),
     )
     with _lock:
         if key not in _loaded:

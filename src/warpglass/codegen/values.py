@@ -73,7 +73,7 @@ def literal(type: Type, number: float) -> str:
 class Value:
     """`lanes` is 0 for a scalar. A binary operator's result has the type of its first Value."""
 
-    __slots__ = ("code", "constant", "lanes", "text", "type")
+    __slots__ = ("code", "constant", "is_flushed", "lanes", "text", "type")
 
     def __init__(self, code: Code, type: Type, lanes: int, text: str, constant: float | None = None) -> None:
         self.code = code
@@ -81,6 +81,7 @@ class Value:
         self.lanes = lanes
         self.text = text
         self.constant = constant  # known only for literals
+        self.is_flushed = False  # known not to be subnormal, so that a chain of `.ftz` flushes each value once
 
     def __str__(self) -> str:
         return f"{self.type.llvm(self.lanes)} {self.text}"

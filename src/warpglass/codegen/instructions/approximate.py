@@ -18,6 +18,7 @@ from warpglass.codegen.instructions.rounding import (
     canonical,
     directed,
     flush,
+    flush_result,
     sign_bit,
 )
 from warpglass.codegen.operation import Operation
@@ -54,7 +55,7 @@ def ex2(op: Operation) -> None:
 @instruction("ex2.approx", types=HALVES)
 def half_ex2(op: Operation) -> None:
     overflow = 128.0 if HALF_FORMATS[op.type_names[0]].is_bfloat else 16.0
-    elementwise(op, 1, lambda x: select(x >= overflow, INFINITY, _unit("ex2")(x)), "rz")
+    elementwise(op, 1, lambda x: select(x >= overflow, INFINITY, interpolator.ex2(x)), "rz")
 
 
 @instruction("tanh.approx", types=HALVES)
@@ -118,12 +119,25 @@ def rcp(op: Operation) -> None:
         op.write(_unit("rcp")(x * scale) * scale)
 
 
-@instruction("div.approx", "div.full", types=SINGLE)
-def div(op: Operation) -> None:
+def _factors(op: Operation) -> tuple[Value, Value]:
     a, b = op.sources(count=2)
     scale = _divisor_scale(op, b)
-    a, reciprocal = a * scale, _unit("rcp")(b * scale)
-    op.write(canonical(flush(flush(a) * reciprocal) if op.flag("ftz") else a * reciprocal))
+    if op.flag("ftz"):
+        return flush(flush(a) * scale), _unit("rcp")(b * scale)
+    return a * scale, _unit("rcp")(b * scale)
+
+
+@instruction("div.approx", "div.full", types=SINGLE)
+def div(op: Operation) -> None:
+    a, reciprocal = _factors(op)
+    quotient = a * reciprocal
+    op.write(canonical(flush_result(quotient, (a + a) * reciprocal) if op.flag("ftz") else quotient))
+
+
+@instruction("factors.approx", "factors.full", types=SINGLE)
+def factors(op: Operation) -> None:
+    """The two numbers whose product is that quotient, for fusing with an addition."""
+    op.write(*_factors(op))
 
 
 def _seed(name: str, x: Value) -> Value:

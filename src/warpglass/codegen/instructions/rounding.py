@@ -26,16 +26,22 @@ def is_finite(x: Value) -> Value:
     return abs(x) < INFINITY
 
 
+def _zero_where(is_subnormal: Value, x: Value) -> Value:
+    flushed = select(is_subnormal, sign_bit(x), x.bits).view(x.type)
+    flushed.is_flushed = True
+    return flushed
+
+
 def flush(x: Value) -> Value:
     """`.ftz`: a subnormal becomes a zero of the same sign."""
-    if x.constant is not None and abs(x.constant) >= SMALLEST_NORMAL[x.type]:
+    if x.is_flushed or (x.constant is not None and abs(x.constant) >= SMALLEST_NORMAL[x.type]):
         return x
-    return select(abs(x) < SMALLEST_NORMAL[x.type], sign_bit(x), x.bits).view(x.type)
+    return _zero_where(abs(x) < SMALLEST_NORMAL[x.type], x)
 
 
 def flush_result(result: Value, doubled: Value) -> Value:
     """`.ftz` on a result, given twice the result too. What rounds up to a normal only as a subnormal is flushed."""
-    return select(abs(doubled) < 2 * SMALLEST_NORMAL[F32], sign_bit(result), result.bits).view(F32)
+    return _zero_where(abs(doubled) < 2 * SMALLEST_NORMAL[F32], result)
 
 
 def saturate(x: Value) -> Value:
