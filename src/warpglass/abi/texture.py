@@ -36,23 +36,23 @@ class Descriptor(ctypes.Structure):
         ("encoding", ctypes.c_uint32),
         ("channel_bytes", ctypes.c_uint32),
         ("channels", ctypes.c_uint32),
-        ("srgb", ctypes.c_uint32),
+        ("srgb_channels", ctypes.c_uint32),  # how many of the first are sRGB
         ("dimensions", ctypes.c_uint32),  # 0 for linear memory
         ("layers", ctypes.c_uint32),  # 0 unless it is layered; a cube's faces make one
-        ("is_cube", ctypes.c_uint32),
         ("normalized", ctypes.c_uint32),
         ("linear", ctypes.c_uint32),
         ("mipmap_linear", ctypes.c_uint32),
-        ("exact_trilinear", ctypes.c_uint32),
+        ("sharpens_levels", ctypes.c_uint32),  # blends two levels over only the middle half of the way between them
         ("seamless", ctypes.c_uint32),
-        ("anisotropy", ctypes.c_uint32),
         ("address_modes", ctypes.c_uint32 * 3),
+        ("coordinate_bits", ctypes.c_uint32),  # that a normalised coordinate keeps
         ("border", ctypes.c_uint32 * 4),  # as texels hold their channels
         ("level_bias", ctypes.c_uint32),  # these three are signed, in 256ths of a level
         ("lowest_level", ctypes.c_uint32),
         ("highest_level", ctypes.c_uint32),
         ("levels", ctypes.c_uint32),
         ("extent", ctypes.c_uint32 * 3),  # of the first level, each at least 1; the last counts layers and faces too
-        ("row_padding", ctypes.c_uint32),  # in texels
+        ("reported_extent", ctypes.c_uint32 * 3),  # what txq or suq says
+        ("row_padding", ctypes.c_int32),  # in texels
         ("level_starts", ctypes.c_uint32 * MOST_LEVELS),
     )

@@ -9,7 +9,8 @@ from warpglass.capi.handles import HandleTable
 from warpglass.errors import CudaError, UnsupportedError
 from warpglass.machine.arrays import Array, Format, MipmappedArray, Triple
 from warpglass.machine.engine import Box
-from warpglass.machine.textures import Resource, Sampler, Texture, View, check_alignment
+from warpglass.machine.samplers import Sampler
+from warpglass.machine.textures import Resource, Texture, View, check_alignment
 
 if TYPE_CHECKING:
     from warpglass.capi.generated.driver_structs import CUDA_RESOURCE_VIEW_DESC_st
@@ -72,9 +73,12 @@ def sampler_of(handle: int) -> Sampler:
 
 
 def destroy_object(handle: int, *, surface: bool = False) -> None:
-    if handle:
-        find_object(handle, surface=surface).destroy()
+    """As in CUDA, it is no error if there is no such object."""
+    texture = _objects.get(handle)
+    if texture is not None and (texture.sampler is None) == surface:
         del _objects[handle]
+        if not texture.stale:
+            texture.destroy()
 
 
 def read_view(view: cudaResourceViewDesc | CUDA_RESOURCE_VIEW_DESC_st) -> View:
@@ -91,9 +95,9 @@ def read_view(view: cudaResourceViewDesc | CUDA_RESOURCE_VIEW_DESC_st) -> View:
 
 
 def view_fields(handle: int) -> tuple[int, ...]:
-    """The fields of a texture's resource view, in the order of both APIs' structures."""
+    """The fields of a texture's resource view, in the order of both APIs' structures. With no view, none."""
     view = find_object(handle).view
     if view is None:
-        raise CudaError("cudaErrorInvalidValue", "the texture was made without a resource view")
+        return ()
     format = 0 if view.format is None else _VIEW_FORMATS.index(view.format) + 1
     return (format, *view.extent, *view.levels, *view.layers)

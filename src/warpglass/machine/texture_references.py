@@ -5,7 +5,8 @@ from __future__ import annotations
 import ctypes
 from typing import TYPE_CHECKING
 
-from warpglass.machine.textures import Resource, Sampler, Texture
+from warpglass.machine.samplers import Sampler
+from warpglass.machine.textures import Resource, Texture
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device

@@ -7,14 +7,13 @@ import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from warpglass.abi.texture import CUBE_FACES, SEAL, AddressMode, Descriptor, Encoding
-from warpglass.errors import CudaError
+from warpglass.abi.texture import CUBE_FACES, SEAL, Descriptor
+from warpglass.errors import CudaError, UnsupportedError
 from warpglass.machine.arrays import Array, ArrayFlag, Format, MipmappedArray, Shape, check_texel_count
+from warpglass.machine.samplers import Sampler
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
-
-_NORMALIZED = {Encoding.SIGNED: Encoding.SIGNED_NORMALIZED, Encoding.UNSIGNED: Encoding.UNSIGNED_NORMALIZED}
 
 
 @dataclass(frozen=True)
@@ -37,23 +36,6 @@ Resource = Array | MipmappedArray | LinearMemory | PitchedMemory
 
 
 @dataclass(frozen=True)
-class Sampler:
-    address_modes: tuple[int, ...] = (AddressMode.CLAMP,) * 3
-    linear: bool = False
-    normalized_coordinates: bool = False
-    normalized_reads: bool = False  # integers of 8 and 16 bits read as floats between 0 or -1 and 1
-    srgb: bool = False
-    border: tuple[float, ...] = (0.0,) * 4
-    anisotropy: int = 0
-    mipmap_linear: bool = False
-    level_bias: float = 0.0
-    lowest_level: float = 0.0
-    highest_level: float = 0.0
-    exact_trilinear: bool = False
-    seamless: bool = False
-
-
-@dataclass(frozen=True)
 class View:
     """An array's texels in another format of the same size, and some of its levels and layers."""
 
@@ -68,8 +50,11 @@ class Texture:
 
     def __init__(self, device: Device, resource: Resource, sampler: Sampler | None, view: View | None = None) -> None:
         descriptor = _describe(device, resource, view)
+        shape = _shape_of(resource)
+        is_cube = shape is not None and bool(shape.flags & ArrayFlag.CUBEMAP)
+        descriptor.reported_extent[:] = _reported_extent(descriptor, is_cube, sampler is None)
         if sampler is not None:
-            _add_sampler(descriptor, sampler)
+            sampler.describe(descriptor, is_cube=is_cube, is_mipmapped=isinstance(resource, MipmappedArray))
         elif not isinstance(resource, Array):
             raise CudaError("cudaErrorInvalidValue", "a surface needs an array")
         self.resource = resource
@@ -120,7 +105,7 @@ def _describe(device: Device, resource: Resource, view: View | None) -> Descript
     else:
         _check_pitched(device, resource)
         descriptor = _describe_layout(resource.address, resource.format, Shape(resource.width, resource.height))
-        descriptor.row_padding = resource.pitch // texel_bytes - resource.width
+        descriptor.row_padding = resource.pitch // texel_bytes - resource.width  # rows may overlap
     descriptor.texels = _texels_from(device, resource.address, texel_bytes, descriptor)
     return descriptor
 
@@ -128,11 +113,11 @@ def _describe(device: Device, resource: Resource, view: View | None) -> Descript
 def _check_pitched(device: Device, memory: PitchedMemory) -> None:
     sizes = {"Width": memory.width, "Height": memory.height, "Pitch": memory.pitch}
     for name, size in sizes.items():
-        if not 0 < size <= device.named_attribute(f"MaxTexture2DLinear{name}"):
+        if size > device.named_attribute(f"MaxTexture2DLinear{name}"):
             raise CudaError("cudaErrorInvalidValue", f"a pitched texture's {name.lower()} cannot be {size}")
     alignment = max(device.named_attribute("TexturePitchAlignment"), memory.format.size)
-    if memory.pitch % alignment or memory.pitch < memory.width * memory.format.size:
-        raise CudaError("cudaErrorInvalidValue", f"the pitch must hold a row, and be a multiple of {alignment}")
+    if memory.pitch % alignment:
+        raise CudaError("cudaErrorInvalidValue", f"the pitch must be a multiple of {alignment}")
 
 
 def _texels_from(device: Device, address: int, texel_bytes: int, descriptor: Descriptor) -> int:
@@ -141,8 +126,11 @@ def _texels_from(device: Device, address: int, texel_bytes: int, descriptor: Des
     allocation = space.find(address)
     if allocation is None or address % texel_bytes:
         raise CudaError("cudaErrorInvalidValue", f"{address:#x} is not the address of a texel in device memory")
+    if not space.arena.holds(address):
+        raise UnsupportedError("textures over memory from cudaHostRegister are not supported")
     room = allocation.host_address + allocation.size - space.arena.host_address(address)
-    texels: int = min((descriptor.extent[0] + descriptor.row_padding) * descriptor.extent[1], room // texel_bytes)
+    width, height, _ = descriptor.extent
+    texels: int = min((width + descriptor.row_padding) * (height - 1) + width, room // texel_bytes)
     check_texel_count(texels)
     return texels
 
@@ -156,7 +144,6 @@ def _describe_layout(address: int, format: Format, shape: Shape) -> Descriptor:
         channels=format.channels,
         dimensions=shape.dimensions,
         layers=shape.depth // (CUBE_FACES if is_cube else 1) if shape.flags & ArrayFlag.LAYERED else 0,
-        is_cube=is_cube,
         levels=1,
         extent=shape.extent,
     )
@@ -189,9 +176,15 @@ def _describe_view(levels: list[Array], view: View) -> Descriptor:
     return _describe_levels([viewed(level) for level in levels[first_level : last_level + 1]])
 
 
-def _add_sampler(descriptor: Descriptor, sampler: Sampler) -> None:
-    if sampler.normalized_reads and descriptor.channel_bytes < 4:
-        descriptor.encoding = _NORMALIZED.get(descriptor.encoding, descriptor.encoding)
-    descriptor.normalized = sampler.normalized_coordinates
-    descriptor.linear = sampler.linear
-    descriptor.address_modes[:] = sampler.address_modes
+def _shape_of(resource: Resource) -> Shape | None:
+    if isinstance(resource, MipmappedArray):
+        return resource.levels[0].shape
+    return resource.shape if isinstance(resource, Array) else None
+
+
+def _reported_extent(descriptor: Descriptor, is_cube: bool, is_surface: bool) -> tuple[int, int, int]:
+    """Layers count as the axis after the last. A surface sees each face of a cube as a layer."""
+    width, height, depth = descriptor.extent
+    if descriptor.dimensions < 2:
+        return width, descriptor.layers or (0 if is_surface else descriptor.dimensions), 0
+    return width, height, depth if descriptor.dimensions == 3 or (is_cube and is_surface) else descriptor.layers

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from warpglass.abi.texture import AddressMode
 from warpglass.capi import contexts, texturing
 from warpglass.capi.exports import In, Int, Out, Size, UInt64
 from warpglass.capi.generated import runtime_enums as enums
@@ -15,10 +16,13 @@ from warpglass.capi.runtime.arrays import describe_format, read_format
 from warpglass.capi.runtime.library import api, require
 from warpglass.capi.texturing import arrays, mipmaps
 from warpglass.machine.arrays import Array, Format, MipmappedArray
-from warpglass.machine.textures import LinearMemory, PitchedMemory, Resource, Sampler, format_of
+from warpglass.machine.samplers import Sampler
+from warpglass.machine.textures import LinearMemory, PitchedMemory, Resource, format_of
 
 
 def _read_sampler(description: cudaTextureDesc) -> Sampler:
+    known = description.filterMode in (0, 1) and all(0 <= mode < len(AddressMode) for mode in description.addressMode)
+    require(known, "there is no such filter mode or address mode")
     return Sampler(
         address_modes=tuple(description.addressMode),
         linear=description.filterMode == enums.cudaFilterModeLinear,
@@ -82,6 +86,8 @@ def cudaCreateTextureObject(
     view_description: In[cudaResourceViewDesc],
 ) -> None:
     texture.require()
+    resource_description.require()
+    require(texture_description, "the texture description is null", "cudaErrorInvalidResourceHandle")
     sampler = _read_sampler(texture_description.get())
     resource = _read_resource(resource_description.get())
     view = texturing.read_view(view_description.get()) if view_description else None

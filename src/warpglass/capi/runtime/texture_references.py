@@ -1,0 +1,175 @@
+"""Texture and surface reference management, as it was until CUDA 12 removed it."""
+
+from __future__ import annotations
+
+import ctypes
+
+from warpglass.capi import contexts
+from warpglass.capi.exports import In, Out, Pointer, Size
+from warpglass.capi.generated.runtime_structs import cudaChannelFormatDesc
+from warpglass.capi.runtime import binaries
+from warpglass.capi.runtime.arrays import read_format
+from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.textures import check_sampler
+from warpglass.capi.shim import registrations
+from warpglass.capi.shim.registrations import Kind, Symbol
+from warpglass.capi.texturing import arrays, mipmaps
+from warpglass.errors import CudaError
+from warpglass.machine.observer import Observer
+from warpglass.machine.samplers import Sampler
+from warpglass.machine.stream import Stream
+from warpglass.machine.texture_references import Reference
+from warpglass.machine.textures import LinearMemory, PitchedMemory, Resource, format_of
+from warpglass.machine.work import Launch
+
+
+class _Settings(ctypes.Structure):
+    """Mirrors `textureReference` in warpglass/texture_references.h."""
+
+    _fields_ = (
+        ("normalized", ctypes.c_int),
+        ("filterMode", ctypes.c_int),
+        ("addressMode", ctypes.c_int * 3),
+        ("channelDesc", cudaChannelFormatDesc),
+        ("sRGB", ctypes.c_int),
+        ("maxAnisotropy", ctypes.c_uint),
+        ("mipmapFilterMode", ctypes.c_int),
+        ("mipmapLevelBias", ctypes.c_float),
+        ("minMipmapLevelClamp", ctypes.c_float),
+        ("maxMipmapLevelClamp", ctypes.c_float),
+        ("disableTrilinearOptimization", ctypes.c_int),
+    )
+
+
+class _Bindings(Observer):
+    """One device's references. Programs change a bound texture's fields, and expect the next launch to notice."""
+
+    def __init__(self) -> None:
+        self.references: dict[Symbol, Reference] = {}
+        self._settings_seen: dict[Symbol, bytes] = {}
+
+    def launching(self, stream: Stream, launch: Launch) -> None:
+        for symbol, reference in list(self.references.items()):
+            if symbol.kind is Kind.SURFACE or reference.texture is None:
+                continue
+            settings = ctypes.string_at(symbol.host_address, ctypes.sizeof(_Settings))
+            if settings != self._settings_seen.get(symbol) and not reference.stale:
+                self._settings_seen[symbol] = settings
+                reference.resample(_sampler(symbol))
+
+
+def _sampler(symbol: Symbol) -> Sampler:
+    settings = _Settings.from_address(symbol.host_address)
+    return Sampler(
+        address_modes=tuple(settings.addressMode),
+        linear=bool(settings.filterMode),
+        normalized_coordinates=bool(settings.normalized),
+        normalized_reads=symbol.flag,
+        srgb=bool(settings.sRGB),
+        anisotropy=settings.maxAnisotropy,
+        mipmap_linear=bool(settings.mipmapFilterMode),
+        level_bias=settings.mipmapLevelBias,
+        lowest_level=settings.minMipmapLevelClamp,
+        highest_level=settings.maxMipmapLevelClamp,
+        exact_trilinear=bool(settings.disableTrilinearOptimization),
+    )
+
+
+def _symbol(address: int, kind: Kind) -> Symbol:
+    symbol = registrations.find(address)
+    if symbol is None or symbol.kind is not kind:
+        error = "cudaErrorInvalidTexture" if kind is Kind.TEXTURE else "cudaErrorInvalidSurface"
+        raise CudaError(error, f"{address:#x} is no {kind.name.lower()} reference")
+    return symbol
+
+
+def _reference(symbol: Symbol) -> Reference | None:
+    """None if no kernel uses it, so that nvcc left it out of the PTX."""
+    device = contexts.device()
+    module = binaries.module_of(symbol.binary, device)
+    if symbol.name not in module.ptx.variables:
+        return None
+    with device.lock:
+        bindings = next((observer for observer in device.observers if isinstance(observer, _Bindings)), None)
+        if bindings is None:
+            bindings = _Bindings()
+            device.observers.insert(0, bindings)
+        if symbol not in bindings.references or bindings.references[symbol].stale:
+            bindings.references[symbol] = Reference(device, module.symbol(symbol.name)[0])
+        return bindings.references[symbol]
+
+
+def _bind(texture: int, resource: Resource) -> None:
+    symbol = _symbol(texture, Kind.TEXTURE)
+    sampler = _sampler(symbol)
+    if format_of(resource).is_integer and not isinstance(resource, LinearMemory):
+        check_sampler(sampler, format_of(resource))
+    if reference := _reference(symbol):
+        reference.bind(resource, sampler)
+
+
+@api.export
+def cudaBindTexture(
+    offset: Out[Size], texture: Pointer, address: Pointer, description: In[cudaChannelFormatDesc], size: Size
+) -> None:
+    format = read_format(description.get())
+    most_bytes = contexts.device().named_attribute("MaxTexture1DLinearWidth") * format.size
+    _bind(texture, LinearMemory(address, format, min(size, most_bytes)))
+    offset.set_if_given(0)
+
+
+@api.export
+def cudaBindTexture2D(
+    offset: Out[Size], texture: Pointer, address: Pointer, description: In[cudaChannelFormatDesc],
+    width: Size, height: Size, pitch: Size,
+) -> None:  # fmt: skip
+    _bind(texture, PitchedMemory(address, read_format(description.get()), width, height, pitch))
+    offset.set_if_given(0)
+
+
+@api.export
+def cudaBindTextureToArray(texture: Pointer, array: Pointer, description: Pointer) -> None:
+    _bind(texture, arrays.get(array))
+
+
+@api.export
+def cudaBindTextureToMipmappedArray(texture: Pointer, mipmap: Pointer, description: Pointer) -> None:
+    _bind(texture, mipmaps.get(mipmap))
+
+
+@api.export
+def cudaUnbindTexture(texture: Pointer) -> None:
+    if reference := _reference(_symbol(texture, Kind.TEXTURE)):
+        reference.unbind()
+
+
+@api.export
+def cudaGetTextureAlignmentOffset(offset: Out[Size], texture: Pointer) -> None:
+    reference = _reference(_symbol(texture, Kind.TEXTURE))
+    require(reference is None or reference.texture, "the texture is not bound", "cudaErrorInvalidTextureBinding")
+    offset.set(0)  # a reference is bound at the very address that it is given
+
+
+@api.export
+def cudaBindSurfaceToArray(surface: Pointer, array: Pointer, description: Pointer) -> None:
+    found = arrays.get(array)
+    if reference := _reference(_symbol(surface, Kind.SURFACE)):
+        reference.bind(found, None)
+
+
+@api.export
+def cudaGetTextureReference(texture: Out[Pointer], symbol: Pointer) -> None:
+    texture.set(_look_up(symbol, Kind.TEXTURE))
+
+
+@api.export
+def cudaGetSurfaceReference(surface: Out[Pointer], symbol: Pointer) -> None:
+    surface.set(_look_up(symbol, Kind.SURFACE))
+
+
+def _look_up(address: int, kind: Kind) -> int:
+    """Until CUDA 5, a symbol could be given by its name."""
+    if address and registrations.find(address) is None:
+        name = ctypes.string_at(address).decode(errors="replace")
+        address = next((symbol.host_address for symbol in registrations.symbols(kind) if symbol.name == name), address)
+    return _symbol(address, kind).host_address

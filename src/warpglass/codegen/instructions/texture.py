@@ -1,0 +1,277 @@
+"""tex, tld4, txq and suq."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from warpglass.abi.texture import CUBE_FACES
+from warpglass.codegen.code import outlined
+from warpglass.codegen.instructions import fields
+from warpglass.codegen.instructions.rounding import HALF as HALF_FLOAT
+from warpglass.codegen.instructions.texture_addressing import (
+    FRACTION_BITS,
+    HALF,
+    ONE,
+    OUTSIDE,
+    UNUSED,
+    Level,
+    Span,
+    gradient_level,
+    level_of,
+    quad_weights,
+    share,
+    span,
+    to_integer,
+)  # fmt: skip
+from warpglass.codegen.instructions.texture_cubes import project, seamless_index
+from warpglass.codegen.instructions.texture_handles import (
+    AXES,
+    CHANNELS,
+    Target,
+    Texture,
+    for_each_texture,
+    read_bits,
+    read_handle,
+    read_target,
+)  # fmt: skip
+from warpglass.codegen.instructions.texture_texels import QUAD, Rows, blend_texels, read_texels
+from warpglass.codegen.operation import Operation, items_of
+from warpglass.codegen.registry import instruction
+from warpglass.codegen.site import Site
+from warpglass.codegen.values import F32, PRED, S32, U32, Value, maximum, minimum, select
+from warpglass.ptx import ir
+
+
+@dataclass(frozen=True)
+class _Request:
+    target: Target
+    level: Value | None
+    gradients: list[list[Value]]
+    offsets: list[Value]
+
+
+@dataclass(frozen=True)
+class _Point:
+    """Where to sample: two coordinates in a layer or face, or three."""
+
+    coordinates: list[Value]
+    offsets: list[Value]
+    layer: Value  # of a cube, its first face
+    face: Value | None
+    gradients: list[list[Value]]
+
+
+def _read_request(op: Operation, geometries: tuple[str, ...], detail: str) -> _Request:
+    target = read_target(op, 1, *geometries)
+    axes = AXES[target.geometry]
+
+    def vector(index: int) -> list[Value]:
+        values = [read_bits(op, item) for item in items_of(op.operand(index))]
+        if len(values) < axes:
+            raise op.malformed(f"operand {index} should have {axes} elements")
+        return values[:axes]
+
+    level = read_bits(op, op.operand(2)) if detail == "level" else None
+    gradients = [[value.view(F32) for value in vector(index)] for index in (2, 3)] if detail == "grad" else []
+    rest = op.operands[{"level": 3, "grad": 4}.get(detail, 2) :]
+    if len(rest) > 1 or (rest and not isinstance(rest[0], ir.Group)):
+        raise op.unsupported("depth comparison")
+    offsets = [fields.field(value.signed, 0, 4) for value in vector(len(op.operands) - 1)] if rest else []
+    return _Request(target, level, gradients, offsets)
+
+
+def _write(op: Operation, channels: list[Value]) -> None:
+    op.choice("v4", "v2")
+    if op.type_names[0] in ("f16", "f16x2"):
+        channels = [HALF_FLOAT.narrow(channel.view(F32)) for channel in channels]
+    if op.type_names[0] == "f16x2":
+        channels = [fields.pack(channels[:2]), fields.pack(channels[2:])]
+    op.write(*channels, op.code.const(PRED, True))  # no array is sparse, so every texel is resident
+
+
+@instruction("tex", result="varying", effects=True)
+def tex(op: Operation) -> None:
+    request = _read_request(op, tuple(AXES), op.choice("base", "level", "grad", default="base"))
+    _write(op, (_fetch if op.type_pair[1] == S32 else _sample)(op.site, request))
+
+
+@instruction("tld4", result="varying", effects=True)
+def tld4(op: Operation) -> None:
+    request = _read_request(op, ("2d", "a2d", "cube", "acube"), "base")
+    _write(op, _gather(op.site, request, "rgba".index(op.choice(*"rgba"))))
+
+
+@outlined
+def _fetch(site: Site, request: _Request) -> list[Value]:
+    """At integer coordinates, to which no address mode or filter applies."""
+    target = request.target
+
+    def fetch(site: Site, texture: Texture) -> list[Value]:
+        point = [at.signed + offset for at, offset in zip(target.coordinates, request.offsets or [0] * 3, strict=False)]
+        zero = point[0].like(0)
+        x, y, z = [*point, zero, zero][:3]
+        z = z if target.layer is None else target.layer.signed
+        level = level_of(texture, request.level)
+        inside = texture.has("dimensions") ^ (target.geometry == "1d")
+        for at, size in zip((x, y, z), level.extent, strict=True):
+            inside &= at.bits < size
+        if request.level is not None:
+            inside &= request.level < texture.field("levels")
+        channels = read_texels(site, texture, select(inside, level.index(x, y, z), OUTSIDE))
+        return [select(inside, channel, 0) for channel in channels]
+
+    return for_each_texture(site, target.handle, fetch)
+
+
+def _point(texture: Texture, request: _Request) -> _Point:
+    target = request.target
+    zero = texture.pointer.code.const(S32, 0).splat()
+    coordinates = [at.view(F32) for at in target.coordinates]
+    offsets = [*request.offsets, zero, zero, zero]
+    layer = zero if target.layer is None else minimum(target.layer, maximum(texture.field("layers"), 1) - 1).signed
+    if "cube" in target.geometry:
+        found = project(*coordinates)
+        gradients = [found.gradient(change) for change in request.gradients]
+        return _Point([found.u, found.v], offsets, layer * CUBE_FACES, found.face, gradients)
+    if len(coordinates) == 1:  # a 1D array is a 2D one, sampled along its upper edge
+        coordinates.append(zero.view(F32))
+    return _Point(coordinates, offsets, layer, None, request.gradients)
+
+
+def _spans(texture: Texture, point: _Point, level: Level, linear: bool) -> list[Span]:
+    code = texture.pointer.code
+    return [
+        span(
+            texture,
+            code.const(U32, axis),
+            at,
+            level.extent[axis].splat(),
+            point.offsets[axis],
+            code.const(PRED, linear),
+        )
+        for axis, at in enumerate(point.coordinates)
+    ]
+
+
+def _slice(point: _Point) -> Value:
+    return point.layer if point.face is None else point.layer + point.face
+
+
+def _quad(texture: Texture, point: _Point, level: Level, x: Span, y: Span, z: Value) -> list[Value]:
+    """The indices of four neighbouring texels, row by row."""
+    face = point.face
+
+    def plain() -> list[Value]:
+        return [level.index(column, row, z) for row in (y.first, y.second) for column in (x.first, x.second)]
+
+    def seamless() -> list[Value]:
+        assert face is not None
+        # Such a texture's address mode is the border, whose mark is also the coordinate before the first texel.
+        columns, rows = ((axis.first, select(axis.second < 0, level.extent[0], axis.second)) for axis in (x, y))
+        return [seamless_index(level, column, row, face, point.layer) for row in rows for column in columns]
+
+    return plain() if face is None else z.code.either(texture.has("seamless"), seamless, plain)
+
+
+def _nearest(texture: Texture, point: _Point, level: Level) -> Value:
+    x, y, *z = (axis.first for axis in _spans(texture, point, level, linear=False))
+    return level.index(x, y, z[0] if z else _slice(point))
+
+
+def _level_of_detail(texture: Texture, request: _Request, point: _Point) -> Value:
+    """In 256ths. Unless levels are blended, it is a whole level."""
+    detail = texture.field("level_bias").signed
+    if request.level is not None:
+        detail += to_integer(request.level.view(F32) * float(ONE), 2.0**20)
+    elif point.gradients:
+        sizes = [select(texture.has("normalized"), texture.field("extent", axis), 1).to(F32) for axis in range(3)]
+        detail += gradient_level([[a * b for a, b in zip(change, sizes, strict=False)] for change in point.gradients])
+    else:
+        detail = detail.like(0)
+    detail = maximum(minimum(detail, texture.field("highest_level").signed), texture.field("lowest_level").signed)
+    whole, fraction = detail & -ONE, detail & ONE - 1
+    sharpened = whole + maximum(minimum(fraction * 2 - HALF, ONE), 0)
+    blended = select(texture.has("sharpens_levels"), sharpened, detail)
+    return select(texture.has("mipmap_linear"), blended, detail + HALF & -ONE)
+
+
+@outlined
+def _sample(site: Site, request: _Request) -> list[Value]:
+    def sample(site: Site, texture: Texture) -> list[Value]:
+        code, point = site.code, _point(texture, request)
+        detail = _level_of_detail(texture, request, point)
+        number, fraction = detail >> FRACTION_BITS, detail & ONE - 1
+        between_levels = (fraction.ne(0).ballot() & site.mask).ne(0)
+        return code.either(
+            texture.has("linear") | between_levels,
+            lambda: _blend(site, texture, point, number, fraction, between_levels.to(U32) + 1),
+            lambda: read_texels(site, texture, _nearest(texture, point, level_of(texture, number))),
+        )
+
+    return for_each_texture(site, request.target.handle, lambda site, texture: _if_array(site, texture, sample))
+
+
+def _if_array(site: Site, texture: Texture, sample: Callable[[Site, Texture], list[Value]]) -> list[Value]:
+    """Linear memory has no coordinates but integers, and reads as zero at any other."""
+    nothing = [site.mask.like(0).splat()] * CHANNELS
+    return site.code.either(texture.has("dimensions"), lambda: sample(site, texture), lambda: nothing, likely=True)
+
+
+def _blend(site: Site, texture: Texture, point: _Point, number: Value, fraction: Value, levels: Value) -> list[Value]:
+    code = site.code
+    indices, weights = Rows.named(code, "tap indices"), Rows.named(code, "tap weights")
+    slices = len(point.coordinates) - 1
+
+    def filtered(level: Level, weight: Value) -> list[tuple[Value, Value]]:
+        x, y, *z = _spans(texture, point, level, linear=True)
+        used = weight.ne(0)
+        parts = [(_slice(point), weight, used)]
+        if z:
+            far = share(weight, z[0].fraction)
+            parts = [(z[0].first, weight - far, used), (z[0].second, far, used & z[0].fraction.ne(0))]
+        quads = (
+            zip(_quad(texture, point, level, x, y, at), quad_weights(part, x.fraction, y.fraction, needed), strict=True)
+            for at, part, needed in parts
+        )
+        return [tap for quad in quads for tap in quad]
+
+    def nearest(level: Level, weight: Value) -> list[tuple[Value, Value]]:
+        index = _nearest(texture, point, level)
+        return [
+            (index, select(weight.eq(0), UNUSED, weight)),
+            *[(index, weight.like(UNUSED).splat())] * (slices * QUAD - 1),
+        ]
+
+    with code.repeat(levels) as step:
+        level, weight = level_of(texture, number + step), select(step.eq(0), ONE - fraction, fraction).splat()
+        taps = code.either(texture.has("linear"), lambda: filtered(level, weight), lambda: nearest(level, weight))
+        for tap, (index, part) in enumerate(taps):
+            indices.set(step * len(taps) + tap, index)
+            weights.set(step * len(taps) + tap, part)
+    return blend_texels(site, texture, indices, weights, levels * slices)
+
+
+@outlined
+def _gather(site: Site, request: _Request, channel: int) -> list[Value]:
+    def gather(site: Site, texture: Texture) -> list[Value]:
+        point, level = _point(texture, request), level_of(texture, None)
+        x, y = _spans(texture, point, level, linear=True)
+        quad = _quad(texture, point, level, x, y, _slice(point))
+        return [read_texels(site, texture, quad[corner])[channel] for corner in (2, 3, 1, 0)]
+
+    return for_each_texture(site, request.target.handle, gather)
+
+
+@instruction("txq", "suq", types={"b32"}, result="varying", effects=True)
+def query(op: Operation) -> None:
+    axis = ("width", "height", "depth").index(op.choice("width", "height", "depth"))
+    number = op.source(2, U32) if op.flag("level") else op.code.const(U32, 0)
+
+    def size(site: Site, texture: Texture) -> list[Value]:
+        whole = texture.field("reported_extent", axis)
+        halves = texture.field("dimensions") > axis
+        at_level = select(halves, maximum(whole >> (number & 31), 1), whole)
+        return [select(number < texture.field("levels"), at_level, 0)]
+
+    op.write_all(for_each_texture(op.site, read_handle(op, 1), size))

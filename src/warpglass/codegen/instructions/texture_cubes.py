@@ -1,0 +1,56 @@
+"""Cube maps: from a direction to a place on a face, and from one face across its edges to the next."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from warpglass.codegen.code import outlined
+from warpglass.codegen.instructions.texture_addressing import Level, to_integer
+from warpglass.codegen.values import F32, S32, Value, maximum, minimum, select
+
+
+@dataclass(frozen=True)
+class OnFace:
+    """The faces are +x, -x, +y, -y, +z and -z. `u` and `v` run from 0 to 1, at `scale` times the direction's pace."""
+
+    face: Value
+    u: Value
+    v: Value
+    scale: Value
+
+    def of(self, x: Value, y: Value, z: Value) -> tuple[Value, Value, Value]:
+        """A vector's components across the face, down it, and out of it."""
+        on_x, on_y, negative = self.face < 2, (self.face >> 1).eq(1), (self.face & 1).ne(0)
+        across = select(on_x, select(negative, z, -z), select(self.face.eq(5), -x, x))
+        outward = select(on_x, x, select(on_y, y, z))
+        return across, select(on_y, select(negative, -z, z), -y), select(negative, -outward, outward)
+
+    def gradient(self, change: list[Value]) -> list[Value]:
+        across, down, outward = self.of(*change)
+        return [(along - (at * 2.0 - 1.0) * outward) * self.scale for along, at in ((across, self.u), (down, self.v))]
+
+
+@outlined
+def project(x: Value, y: Value, z: Value) -> OnFace:
+    on_z, on_y = abs(z) >= maximum(abs(x), abs(y)), abs(y) >= abs(x)
+    major = select(on_z, z, select(on_y, y, x))
+    face = select(on_z, x.code.const(S32, 4), select(on_y, x.code.const(S32, 2), 0)) + (major < 0.0).to(S32)
+    scale = 0.5 / abs(major)
+    across, down, _ = OnFace(face, x, y, scale).of(x, y, z)
+    return OnFace(face, across * scale + 0.5, down * scale + 0.5, scale)
+
+
+@outlined
+def seamless_index(level: Level, x: Value, y: Value, face: Value, first_face: Value) -> Value:
+    """The texel at (x, y) of a face, where one step over an edge leads to the neighbouring face."""
+    size = level.extent[0]
+    across, down = ((at * 2 + 1 - size).to(F32) for at in (x, y))
+    on_x, on_y, negative = face < 2, (face >> 1).eq(1), (face & 1).ne(0)
+    outward = select(negative, -size, size).to(F32)
+    found = project(
+        select(on_x, outward, select(face.eq(5), -across, across)),
+        select(on_y, outward, -down),
+        select(on_x, select(negative, across, -across), select(on_y, select(negative, -down, down), outward)),
+    )
+    x, y = (minimum(to_integer(at * size.to(F32), 2.0**30), size - 1) for at in (found.u, found.v))
+    return level.index(x, y, first_face + found.face)
