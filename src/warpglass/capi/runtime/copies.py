@@ -37,7 +37,7 @@ def plan(kind: int, to: Box, source: Box, width: int, height: int = 1, depth: in
 
 
 def plan_3d(copy: cudaMemcpy3DParms | cudaMemcpy3DPeerParms, kind: int) -> Copy:
-    """The extent's width is in elements if either side is an array, and in bytes otherwise."""
+    """Widths and x positions are in elements if either side is an array, and in bytes otherwise."""
     extent = (copy.extent.width, copy.extent.height, copy.extent.depth)
     if 0 in extent:
         return plan(kind, Box(0), Box(0), *extent)
@@ -52,21 +52,23 @@ def plan_3d(copy: cudaMemcpy3DParms | cudaMemcpy3DPeerParms, kind: int) -> Copy:
             boxes[index], element_size = array_region(array, (position.x, position.y, position.z), extent)
             element_sizes.add(element_size)
     require(len(element_sizes) < 2, "the arrays' elements differ in size")
-    extent = (extent[0] * max(element_sizes, default=1), extent[1], extent[2])
-    to, source = (box or _region(*side[1:], extent) for box, side in zip(boxes, sides, strict=True))
+    element_size = max(element_sizes, default=1)
+    extent = (extent[0] * element_size, extent[1], extent[2])
+    to, source = (box or _region(*side[1:], extent, element_size) for box, side in zip(boxes, sides, strict=True))
     return plan(kind, to, source, *extent)
 
 
-def _region(pitched: cudaPitchedPtr, position: Any, extent: tuple[int, int, int]) -> Box:
+def _region(pitched: cudaPitchedPtr, position: Any, extent: tuple[int, int, int], element_size: int) -> Box:
     width, height, depth = extent
+    x: int = position.x * element_size
     if height > 1 or depth > 1:
-        _require_pitch(pitched.pitch, width)
-        require(position.x + width <= pitched.pitch, "the copy runs past the end of a row")
+        _require_pitch(pitched.pitch, width // element_size)
+        require(x + width <= pitched.pitch, "the copy runs past the end of a row")
     if depth > 1:
         require(height <= pitched.ysize, "the copy is higher than a slice", "cudaErrorInvalidPitchValue")
         require(position.y + height <= pitched.ysize, "the copy runs past the end of a slice")
     slice_pitch = pitched.pitch * pitched.ysize
-    address = pitched.ptr + position.z * slice_pitch + position.y * pitched.pitch + position.x
+    address = pitched.ptr + position.z * slice_pitch + position.y * pitched.pitch + x
     return Box(address, pitched.pitch, slice_pitch)
 
 
