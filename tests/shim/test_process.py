@@ -2,10 +2,13 @@
 
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from support import programs
+
+from warpglass.capi import build
 
 SOURCE = Path(__file__).with_name("host.cu")
 
@@ -23,8 +26,8 @@ def host(tmp_path_factory):
     return program
 
 
-def stop_when_ready(host, case, number):
-    with subprocess.Popen([host, case], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+def stop_when_ready(command, number):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert process.stderr.readline() == "ready\n"
             process.send_signal(number)
@@ -74,13 +77,13 @@ def test_the_buffer_of_cout_is_flushed_too(host):
 
 
 def test_output_survives_a_hang_without_cuda(host):
-    result = stop_when_ready(host, "hang", signal.SIGTERM)
+    result = stop_when_ready([host, "hang"], signal.SIGTERM)
     assert (result.status, result.stdout) == (-signal.SIGTERM, "before\n")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_kernel_and_says_where(host, number):
-    result = stop_when_ready(host, "spin", number)
+    result = stop_when_ready([host, "spin"], number)
     assert (result.status, result.stdout) == (-number, "before\n")
     assert result.stderr.count("count_for_ever") == 1
     assert place("spinning") in result.stderr
@@ -122,3 +125,34 @@ def test_python_and_the_program_leave_each_other_alone(host, tmp_path):
     hostile = {"PYTHONHOME": "/nowhere", "PYTHONPATH": str(tmp_path), "PYTHONVERBOSE": "1", "LC_ALL": "C.UTF-8"}
     result = programs.call(host, "surroundings", env=hostile, cwd=tmp_path)
     assert result == programs.Result(0, "before\nerrno 1234, rounding 1, locale C, signals 1 1\n", "")
+
+
+INTERRUPTED_PYTHON = r"""
+import ctypes, sys
+cuda = ctypes.CDLL(sys.argv[1])
+context, module, kernel, counter = (ctypes.c_void_p() for _ in range(4))
+ptx = b'''.version 8.0 .target sm_75 .address_size 64
+.entry spin(.param .u64 counter) {
+    .reg .u64 %p, %n;
+    ld.param.u64 %p, [counter];
+again:
+    ld.volatile.global.u64 %n, [%p]; add.u64 %n, %n, 1; st.volatile.global.u64 [%p], %n;
+    bra again;
+}'''
+assert cuda.cuInit(0) == cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == cuda.cuCtxSetCurrent(context) == 0
+assert cuda.cuModuleLoadData(ctypes.byref(module), ptx) == 0
+assert cuda.cuModuleGetFunction(ctypes.byref(kernel), module, b"spin") == 0
+assert cuda.cuMemAlloc_v2(ctypes.byref(counter), ctypes.c_size_t(8)) == 0
+assert cuda.cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, None, ctypes.byref(ctypes.pointer(counter)), None) == 0
+try:
+    print("ready", file=sys.stderr, flush=True)
+    cuda.cuCtxSynchronize()
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+def test_ctrl_c_reaches_a_python_host_that_waits_for_a_kernel():
+    command = [sys.executable, "-c", INTERRUPTED_PYTHON, build.library_folder() / "libcuda.so.1"]
+    result = stop_when_ready(command, signal.SIGINT)
+    assert (result.status, result.stdout) == (0, "interrupted\n")

@@ -8,6 +8,7 @@ from warpglass.capi import exports
 from warpglass.capi.shim import catalogue, values
 
 WIDE_INTEGERS = re.compile(r"[*\[]|\b(size_t|long long|cuuint64_t|CUdeviceptr|cudaStream_t|CUstream)\b")
+IGNORES_TRAILING_OPTIONS = re.compile("LibraryLoad|LinkAdd")
 
 
 def declarations(library):
@@ -38,6 +39,8 @@ def test_annotations_agree_with_the_header(name):
         annotations, _ = exports.signature(function)
         c_types = [values.c_type(annotation) for annotation in annotations if annotation != values.DefaultStream]
         forms = declared[symbol]
+        if IGNORES_TRAILING_OPTIONS.search(symbol):
+            forms = [form[: len(c_types)] for form in forms]
         if not any(len(form) == len(c_types) and all(map(fits, form, c_types)) for form in forms):
             wrong.append(symbol)
     assert len(functions) > 20

@@ -1,0 +1,114 @@
+"""Write docs/support.md from the registries of instructions and API functions. With --check, only compare."""
+
+from __future__ import annotations
+
+import re
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from warpglass.capi import exports
+from warpglass.capi.shim import catalogue
+from warpglass.codegen.registry import definitions
+
+PAGE = Path(__file__).parents[1] / "docs" / "support.md"
+
+# The instructions of PTX ISA 9.0, by the sections of its manual.
+INSTRUCTIONS = {
+    "Integer arithmetic": "add sub mul mad mul24 mad24 sad div rem abs neg min max popc clz bfind fns brev bfe bfi "
+    "szext bmsk dp4a dp2a addc subc madc",
+    "Floating point and half precision": "testp copysign add sub mul fma mad div abs neg min max rcp sqrt rsqrt sin "
+    "cos lg2 ex2 tanh",
+    "Comparison and selection": "set setp selp slct",
+    "Logic and shifts": "and or xor not cnot lop3 shf shl shr",
+    "Data movement and conversion": "mov shfl.sync prmt ld ldu st st.async st.bulk multimem prefetch prefetchu "
+    "applypriority discard createpolicy isspacep cvta cvt cvt.pack mapa getctarank",
+    "Asynchronous copies": "cp.async cp.async.commit_group cp.async.wait_group cp.async.wait_all cp.async.bulk "
+    "cp.async.bulk.tensor cp.reduce.async.bulk tensormap",
+    "Textures and surfaces": "tex tld4 txq istypep suld.b sust.b sust.p sured.b sured.p suq",
+    "Control flow": "bra brx call ret exit",
+    "Synchronisation and communication": "bar.sync bar.arrive bar.red barrier.sync barrier.arrive barrier.red "
+    "bar.warp.sync barrier.cluster membar fence atom red red.async vote.sync match.sync activemask redux.sync "
+    "griddepcontrol elect.sync clusterlaunchcontrol",
+    "Memory barrier objects": "mbarrier.init mbarrier.inval mbarrier.expect_tx mbarrier.complete_tx mbarrier.arrive "
+    "mbarrier.arrive_drop cp.async.mbarrier.arrive mbarrier.test_wait mbarrier.try_wait mbarrier.pending_count",
+    "Matrices": "wmma.load wmma.store wmma.mma mma mma.sp ldmatrix stmatrix movmatrix wgmma tcgen05",
+    "The stack": "stacksave stackrestore alloca",
+    "Video": "vadd vsub vabsdiff vmin vmax vshl vshr vmad vset vadd2 vsub2 vavrg2 vabsdiff2 vmin2 vmax2 vset2 vadd4 "
+    "vsub4 vavrg4 vabsdiff4 vmin4 vmax4 vset4",
+    "Miscellaneous": "brkpt nanosleep pmevent trap setmaxnreg",
+}
+# These have no entry in the registry: the compiler's passes and its control flow handle them.
+STRUCTURAL = {"bra", "brx", "call", "ret", "exit", "stacksave", "stackrestore", "alloca"}
+
+TITLES = {"runtime": "Runtime API", "driver": "Driver API", "cublas": "cuBLAS", "cufft": "cuFFT", "curand": "cuRAND"}
+
+INTRODUCTION = """# What is supported
+
+`python scripts/generate_support.py` writes this page from the code, and a test fails when it is out of date.
+
+Whatever is listed as not supported is refused by name, and the exit status becomes 2. An instruction is refused when
+its kernel is first launched. An API function links, and returns its library's "not supported" code when called.
+A supported instruction or function may still refuse a modifier or an option in the same way.
+
+Functions are counted against the installed CUDA 13.0 headers. For cuBLAS and cuFFT the headers are
+[our own](libraries.md), and a function that they do not declare is a compile error.
+"""
+
+
+def is_defined(instruction: str) -> bool:
+    names = (definition.name for definition in definitions().get(instruction.partition(".")[0], ()))
+    return instruction in STRUCTURAL or any(f"{name}.".startswith(f"{instruction}.") for name in names)
+
+
+def plain(symbol: str) -> str:
+    return re.sub(r"_v\d+$", "", symbol)
+
+
+def api_functions(library: catalogue.CLibrary) -> tuple[set[str], set[str]]:
+    """The supported and the unsupported, under the names that programs write."""
+    written = {plain(name) for name in exports.load(library.name).functions if not name.startswith("__")}
+    return written, {plain(name) for name in catalogue.declared_names(library)} - written
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def paragraphs() -> Iterator[str]:
+    instructions = {name for names in INSTRUCTIONS.values() for name in names.split()}
+    parts = {TITLES[name]: api_functions(library) for name, library in catalogue.LIBRARIES.items()}
+    defined = set(filter(is_defined, instructions))
+    totals = {"PTX instructions": (defined, instructions - defined), **parts}
+    yield INTRODUCTION.rstrip()
+    rows = [f"| {title} | {len(have)} | {len(lack)} |" for title, (have, lack) in totals.items()]
+    yield "\n".join(["| Part | Supported | Not supported |", "|---|---|---|", *rows])
+
+    yield "## PTX instructions"
+    rows = []
+    for section, names in INSTRUCTIONS.items():
+        have = listed(name for name in names.split() if name in defined)
+        lack = listed(name for name in names.split() if name not in defined)
+        rows.append(f"| {section} | {have} | {lack} |")
+    yield "\n".join(["| Section of the manual | Supported | Not supported |", "|---|---|---|", *rows])
+
+    for title, groups in parts.items():
+        yield f"## {title}"
+        for label, functions in zip(("Supported", "Not supported"), groups, strict=True):
+            if functions:
+                yield textwrap.fill(f"**{label}:** {listed(sorted(functions))}", 120)
+
+
+def main() -> int:
+    page = "\n\n".join(paragraphs()) + "\n"
+    if "--check" not in sys.argv:
+        PAGE.write_text(page)
+    elif PAGE.read_text() != page:
+        print(f"{PAGE} is out of date: run `python scripts/generate_support.py`")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
