@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 GRANULARITY = 2 << 20
 
+_FILE_NAME = "warpglass-device-memory"
 _MAP_FIXED, _MAP_NORESERVE = 0x10, 0x4000
 
 _libc = ctypes.CDLL(None)
@@ -29,20 +30,42 @@ _libc.mmap.argtypes = (ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int, ctypes.c_
 class PhysicalMemory:
     """Memory without an address. It lasts while it is mapped or referred to, and may be mapped in several places."""
 
-    def __init__(self, device: Device, size: int) -> None:
+    def __init__(self, device: Device, descriptor: int) -> None:
+        self.device = device
+        self.descriptor = descriptor
+        weakref.finalize(self, os.close, descriptor)
+
+    @classmethod
+    def create(cls, device: Device, size: int) -> PhysicalMemory:
         _require_granular(size, "size")
         if size > device.memory.available:
             raise CudaError("cudaErrorMemoryAllocation", f"{size} bytes asked for, {device.memory.available} left")
         try:
-            self.descriptor = os.memfd_create("warpglass")
-            weakref.finalize(self, os.close, self.descriptor)
-            os.ftruncate(self.descriptor, size)
+            memory = cls(device, os.memfd_create(_FILE_NAME))
+            os.ftruncate(memory.descriptor, size)
         except OSError as error:
             raise CudaError("cudaErrorMemoryAllocation", f"the host refused: {error.strerror}") from None
-        self.device = device
-        self.size = size
         _charge(device.memory, size)
-        weakref.finalize(self, _charge, device.memory, -size)
+        weakref.finalize(memory, _charge, device.memory, -size)
+        return memory
+
+    @classmethod
+    def imported(cls, device: Device, descriptor: int) -> PhysicalMemory:
+        """Memory that this or another process exported. The caller keeps its descriptor."""
+        try:
+            if os.readlink(f"/proc/self/fd/{descriptor}").startswith(f"/memfd:{_FILE_NAME} "):
+                return cls(device, os.dup(descriptor))
+        except OSError:
+            pass
+        raise CudaError("cudaErrorInvalidValue", f"file descriptor {descriptor} is not exported device memory")
+
+    @property
+    def size(self) -> int:
+        return os.fstat(self.descriptor).st_size
+
+    def export(self) -> int:
+        """A file descriptor, which the caller must close."""
+        return os.dup(self.descriptor)
 
 
 @dataclass

@@ -133,8 +133,11 @@ static void mapped_twice() {
     const size_t size = 2 << 20;
     size_t before, during, after, total;
     CUmemAllocationProp properties = {CU_MEM_ALLOCATION_TYPE_PINNED, {}, {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+    const CUmemAllocationHandleType by_file = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+    properties.requestedHandleTypes = by_file;
     CUmemAccessDesc access = {properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-    CUmemGenericAllocationHandle memory;
+    CUmemGenericAllocationHandle memory, imported;
+    int file;
     CUdeviceptr ring;
     CUmodule module;
     CUfunction function = load_add(&module);
@@ -142,7 +145,11 @@ static void mapped_twice() {
     CHECK(cuMemAddressReserve(&ring, 2 * size, 0, 0, 0));
     CHECK(cuMemCreate(&memory, size, &properties, 0));
     CHECK(cuMemMap(ring, size, 0, memory, 0));
-    CHECK(cuMemMap(ring + size, size, 0, memory, 0));
+    CHECK(cuMemExportToShareableHandle(&file, memory, by_file, 0));
+    printf("%d ", cuMemImportFromShareableHandle(&imported, (void *)1, by_file));
+    CHECK(cuMemImportFromShareableHandle(&imported, (void *)(long)file, by_file));
+    CHECK(cuMemMap(ring + size, size, 0, imported, 0));
+    CHECK(cuMemRelease(imported));
     CHECK(cuMemRelease(memory));
     CHECK(cuMemSetAccess(ring, 2 * size, &access, 1));
     CHECK(cuMemsetD32(ring, 30, 1));

@@ -23,7 +23,7 @@ def scenario(*arguments):
         ("stale_handles", "400 400 400 201 400 400 1"),
         ("contexts_in_threads", "7775"),
         ("deprecated_launch", "420"),
-        ("mapped_twice", "42 1 1 1"),
+        ("mapped_twice", "1 42 1 1 1"),
         ("wait_for_a_value", "600 42"),
         ("graph_parameters", "1 9 36"),
     ],

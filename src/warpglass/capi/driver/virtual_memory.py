@@ -5,6 +5,7 @@ from __future__ import annotations
 import weakref
 from dataclasses import dataclass
 
+from warpglass.capi import contexts
 from warpglass.capi.driver.library import api, device_at, require, require_initialised
 from warpglass.capi.exports import In, Int, Out, Pointer, Size, UInt64
 from warpglass.capi.generated import driver_enums as enums
@@ -57,8 +58,26 @@ def cuMemCreate(handle: Out[Pointer], size: Size, properties: In[CUmemAllocation
     handle.require()
     wanted = properties.get()
     require(flags == 0 and wanted.type == enums.CU_MEM_ALLOCATION_TYPE_PINNED, "bad flags or allocation type")
-    memory = PhysicalMemory(_device_of(wanted.location), size)
+    memory = PhysicalMemory.create(_device_of(wanted.location), size)
     _records[memory] = _Record(wanted)
+    handle.set(_memories.add(memory))
+
+
+@api.export
+def cuMemExportToShareableHandle(descriptor: Out[Int], handle: Pointer, kind: Int, flags: UInt64) -> None:
+    memory = _memories.get(handle)
+    descriptor.require()
+    _require_file_descriptor(kind)
+    require(flags == 0 and _records[memory].properties.requestedHandleTypes & kind, "it was not made to be shared")
+    descriptor.set(memory.export())
+
+
+@api.export
+def cuMemImportFromShareableHandle(handle: Out[Pointer], descriptor: Int, kind: Int) -> None:
+    _require_file_descriptor(kind)
+    memory = PhysicalMemory.imported(contexts.thread.current or device_at(0), descriptor)
+    location = CUmemLocation_st(enums.CU_MEM_LOCATION_TYPE_DEVICE, memory.device.ordinal)
+    _records[memory] = _Record(CUmemAllocationProp_st(enums.CU_MEM_ALLOCATION_TYPE_PINNED, kind, location))
     handle.set(_memories.add(memory))
 
 
@@ -105,6 +124,11 @@ def cuMemSetAccess(address: Pointer, size: Size, descriptions: In[CUmemAccessDes
 def cuMemGetAccess(flags: Out[UInt64], location: In[CUmemLocation_st], address: Pointer) -> None:
     access = _reservation(address, 1).mapping_at(address).access
     flags.set(access.get(_device_of(location.get()).ordinal, enums.CU_MEM_ACCESS_FLAGS_PROT_NONE))
+
+
+def _require_file_descriptor(kind: int) -> None:
+    is_descriptor = kind == enums.CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
+    require(is_descriptor, "memory is shared only by file descriptor", "CUDA_ERROR_NOT_SUPPORTED")
 
 
 def _device_of(location: CUmemLocation_st) -> Device:
