@@ -121,7 +121,7 @@ def test_a_kernel_with_too_much_shared_memory_does_not_build():
     assert "k(int*) in program.cu uses too much shared data (80000 bytes" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["mes travaux, été/l'exercice 1.cu", '$(touch oops)/`touch oops`".cu'])
+@pytest.mark.parametrize("name", ["mes travaux, été/l'exercice 1.cu", "$(touch oops)/`touch oops`.cu"])
 def test_awkward_paths_and_encodings_just_work(run, tmp_path, name):
     source = tmp_path / name
     source.parent.mkdir()

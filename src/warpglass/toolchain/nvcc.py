@@ -127,10 +127,11 @@ def _spawn(command: Command, capture_output: bool) -> tuple[int, str]:
 def _safe_source(source: str) -> str:
     """The source, or a stand-in that includes it if a shell would interpret its path."""
     path = os.path.realpath(source)
-    if not _SHELL_CHARACTERS.search(source + path) and '"' not in source + path:
+    if '"' in path:
+        raise BuildError(f"nvcc cannot compile a file with a double quote in its path; rename {path}")
+    if not _SHELL_CHARACTERS.search(source + path):
         return source
-    directive = f"#include <{path}>\n" if '"' in path else f'#include "{path}"\n'
-    return str(_source_file(directive, f"source{Path(source).suffix}"))
+    return str(_source_file(f'#include "{path}"\n', f"source{Path(source).suffix}"))
 
 
 def _source_file(text: str, name: str) -> Path:
