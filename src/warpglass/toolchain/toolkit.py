@@ -4,8 +4,8 @@
     include/   NVIDIA's headers and ours
     lib64/     what programs link against
 
-CMake and many Makefiles link with g++ and set no run path. So each library in lib64/ leads to a stub whose soname is the
-absolute path of the real one: whatever links against it finds warpglass with no environment set.
+CMake and many Makefiles link with g++ and set no run path. So each library in lib64/ leads to a stub whose soname is
+the absolute path of the real one: whatever links against it finds warpglass with no environment set.
 """
 
 import os
