@@ -235,6 +235,63 @@ void launch_attributes() {
   EXPECT(read(total) == 40);
 }
 
+__global__ void decide(cudaGraphConditionalHandle condition, const int* value, int below) {
+  cudaGraphSetConditional(condition, below ? *value < below : *value);
+}
+
+// Adds what `launch` issues to a graph, before any other node.
+template <class Launch>
+void capture_into(cudaGraph_t graph, Launch launch) {
+  OK(cudaStreamBeginCaptureToGraph(cudaStreamPerThread, graph, nullptr, nullptr, 0, cudaStreamCaptureModeGlobal));
+  launch(cudaStreamPerThread);
+  OK(cudaStreamEndCapture(cudaStreamPerThread, nullptr));
+}
+
+void conditionals() {
+  int* value = counter();
+  struct { cudaGraphConditionalNodeType type; unsigned bodies; int start, expected; } cases[] = {
+      {cudaGraphCondTypeIf, 1, 0, 0},     {cudaGraphCondTypeIf, 1, 5, 15},    {cudaGraphCondTypeIf, 2, 0, 20},
+      {cudaGraphCondTypeSwitch, 3, 2, 32}, {cudaGraphCondTypeSwitch, 3, 3, 3}, {cudaGraphCondTypeWhile, 1, 1, 101},
+      {cudaGraphCondTypeWhile, 1, 0, 0}};
+  for (auto each : cases) {
+    cudaGraph_t graph;
+    cudaGraphNode_t first, node;
+    cudaGraphExec_t exec;
+    cudaGraphConditionalHandle condition;
+    size_t one = 1;
+    cudaGraphCreate(&graph, 0);
+    OK(cudaGraphConditionalHandleCreate(&condition, graph));
+    capture_into(graph, [&](cudaStream_t stream) { decide<<<1, 1, 0, stream>>>(condition, value, 0); });
+    cudaGraphGetNodes(graph, &first, &one);
+    cudaGraphNodeParams params = {cudaGraphNodeTypeConditional};
+    params.conditional = {condition + 4, each.type, each.bodies, nullptr};
+    GIVES(cudaErrorInvalidValue, cudaGraphAddNode(&node, graph, &first, nullptr, 1, &params));
+    params.conditional.handle = condition;
+    OK(cudaGraphAddNode(&node, graph, &first, nullptr, 1, &params));
+    for (unsigned i = 0; i < each.bodies; i++)
+      capture_into(params.conditional.phGraph_out[i], [&](cudaStream_t stream) {
+        add<<<1, 1, 0, stream>>>(value, 10 * (i + 1));
+        decide<<<1, 1, 0, stream>>>(condition, value, 100);
+      });
+    OK(cudaGraphInstantiate(&exec, graph, 0) ?: cudaGraphDestroy(graph));
+    cudaMemcpy(value, &each.start, 4, cudaMemcpyHostToDevice);
+    OK(cudaGraphLaunch(exec, 0) ?: cudaGraphExecDestroy(exec));
+    EXPECT(read(value) == each.expected);
+  }
+}
+
+void dot_file() {
+  cudaGraph_t graph;
+  int* total = counter();
+  cudaGraphCreate(&graph, 0);
+  capture_into(graph, [&](cudaStream_t stream) {
+    cudaMemsetAsync(total, 0, 4, stream);
+    add<<<2, 3, 0, stream>>>(total, 1);
+  });
+  OK(cudaGraphDebugDotPrint(graph, "graph.dot", 0));
+  GIVES(cudaErrorOperatingSystem, cudaGraphDebugDotPrint(graph, "absent/graph.dot", 0));
+}
+
 void clusters() {
   cudaLaunchAttribute attribute = {cudaLaunchAttributeClusterDimension};
   attribute.val.clusterDim = {2, 1, 1};
@@ -306,6 +363,8 @@ int main(int argc, char** argv) {
   SCENARIO(driver_entry_point);
   SCENARIO(library);
   SCENARIO(launch_attributes);
+  SCENARIO(conditionals);
+  SCENARIO(dot_file);
   SCENARIO(clusters);
   SCENARIO(steady_memory);
   return 3;

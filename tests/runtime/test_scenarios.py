@@ -21,6 +21,7 @@ def run(scenario, **options):
         "managed",
         "threads",
         "user_objects",
+        "conditionals",
         "driver_entry_point",
         "library",
         "launch_attributes",
@@ -41,6 +42,13 @@ def test_a_fault_is_reported_once_and_fails_the_run(scenario):
     result = run(scenario)
     assert result.status == 1
     assert result.stderr.count("warpglass:") == 1
+
+
+def test_a_graph_is_written_for_graphviz(tmp_path):
+    run("dot_file", cwd=tmp_path)
+    text = (tmp_path / "graph.dot").read_text()
+    assert "node_0 -> node_1;" in text
+    assert "grid (2, 1, 1), block (3, 1, 1)" in text
 
 
 def test_clusters_are_refused_by_name():

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import enum
 import heapq
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError
 from warpglass.machine.event import EventRecord, EventWait
+from warpglass.machine.graph_conditions import Condition, Conditional, construct_with
 from warpglass.machine.graph_memory import GraphAllocate, GraphFree
 from warpglass.machine.work import Copy, Fill, HostCall, Launch, Work
 
 if TYPE_CHECKING:
+    from warpglass.machine.device import Device
     from warpglass.machine.stream import Stream
 
 
@@ -30,6 +32,11 @@ class NodeType(enum.IntEnum):
     EVENT_RECORD = 7
     ALLOCATE = 10
     FREE = 11
+    CONDITIONAL = 13
+
+
+# Nodes that own something. They cannot be changed, and their graph cannot be copied or cut.
+FIXED_TYPES = (NodeType.ALLOCATE, NodeType.FREE, NodeType.CONDITIONAL)
 
 
 class Empty:
@@ -63,6 +70,7 @@ _TYPES: dict[type, NodeType] = {
     EventRecord: NodeType.EVENT_RECORD,
     GraphAllocate: NodeType.ALLOCATE,
     GraphFree: NodeType.FREE,
+    Conditional: NodeType.CONDITIONAL,
 }
 
 
@@ -114,16 +122,22 @@ class Node:
         return self not in self.graph.nodes
 
     def replace(self, work: Work) -> None:
-        if type_of(work) is not self.type or self.type in (NodeType.ALLOCATE, NodeType.FREE):
+        if type_of(work) is not self.type or self.type in FIXED_TYPES:
             raise CudaError("cudaErrorInvalidValue", f"a {self.type.name.lower()} node cannot take these parameters")
         self.dispose()
         self.work = keeping_attributes(self.work, work)
         self.description = None
 
+    @property
+    def children(self) -> list[Graph]:
+        """The graphs that it owns."""
+        works = self.work.bodies if isinstance(self.work, Conditional) else (self.work,)
+        return [work.graph for work in works if isinstance(work, ChildGraph)]
+
     def dispose(self) -> None:
-        if isinstance(self.work, ChildGraph):
-            self.work.graph.destroy()
-        elif isinstance(self.work, GraphAllocate | GraphFree):
+        for child in self.children:
+            child.destroy()
+        if isinstance(self.work, GraphAllocate | GraphFree):
             self.work.block.let_go()
 
 
@@ -134,14 +148,16 @@ class Graph:
         self.nodes: dict[Node, None] = {}  # in the order of their making
         self.clone_of: dict[Node, Node] = {}  # by the original's node
         self.user_objects: dict[UserObject, int] = {}
+        self.conditions: dict[int, Condition] = {}  # by handle
+        self.parent: Graph | None = None
         self.borrowed = False  # a child graph node or a capture owns it
         self.instances = 0
         self.stale = False
         self.on_remove: Callable[[Node | Graph], None] | None = None
 
     @property
-    def has_memory_nodes(self) -> bool:
-        return any(node.type in (NodeType.ALLOCATE, NodeType.FREE) for node in self.nodes)
+    def is_fixed(self) -> bool:
+        return any(node.type in FIXED_TYPES for node in self.nodes)
 
     def add(self, work: Work, dependencies: Sequence[Node] = ()) -> Node:
         self.require_members(dependencies)
@@ -151,10 +167,37 @@ class Graph:
             work.join_graph()
         node = Node(self, work)
         self.nodes[node] = None
+        for child in node.children:
+            child.parent = self
         for dependency in dependencies:
             dependency.dependents.append(node)
             node.dependencies.append(dependency)
         return node
+
+    def add_condition(self, device: Device, default: int) -> Condition:
+        """Each launch starts with the default value."""
+        condition = Condition(device, default)
+        self.conditions[condition.handle] = condition
+        self.retain(UserObject(condition.free, 1), 1, move=True)
+        return condition
+
+    def conditional(self, handle: int, construct: int, bodies: int) -> Conditional:
+        """The work for a conditional node of this graph, with empty bodies."""
+        if handle in self.conditions:
+            checked = construct_with(construct, bodies)
+            return Conditional(
+                self.conditions[handle], checked, tuple(ChildGraph.copy_of(Graph()) for _ in range(bodies))
+            )
+        if self.parent is None:
+            raise CudaError("cudaErrorInvalidValue", "the condition was not made for this graph")
+        return self.parent.conditional(handle, construct, bodies)
+
+    def family(self) -> Iterator[Graph]:
+        """This graph and all those within it."""
+        yield self
+        for node in self.nodes:
+            for child in node.children:
+                yield from child.family()
 
     def remove(self, node: Node) -> None:
         self._require_editable()
@@ -252,5 +295,5 @@ class Graph:
             self.on_remove(node)
 
     def _require_editable(self) -> None:
-        if self.has_memory_nodes:
-            raise CudaError("cudaErrorNotSupported", "a graph with memory nodes cannot be cloned, nested or cut")
+        if self.is_fixed:
+            raise CudaError("cudaErrorNotSupported", "a graph with memory or conditional nodes cannot be copied or cut")

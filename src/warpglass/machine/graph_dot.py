@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from warpglass.machine.graph import ChildGraph, Graph, Node
+from warpglass.machine.graph import Graph, Node
 from warpglass.machine.graph_memory import GraphAllocate
 from warpglass.machine.work import Copy, Fill, Launch
 
@@ -18,9 +18,9 @@ def _statements(graph: Graph, numbers: Iterator[int]) -> Iterator[str]:
     names = {node: f"node_{next(numbers)}" for node in graph.nodes}
     for node, name in names.items():
         yield f'{name} [shape=box, label="{_label(node)}"];'
-        if isinstance(node.work, ChildGraph):
-            yield f'subgraph cluster_{name} {{ label="{name}";'
-            yield from _statements(node.work.graph, numbers)
+        for child in node.children:
+            yield f'subgraph cluster_{next(numbers)} {{ label="in {name}";'
+            yield from _statements(child, numbers)
             yield "}"
     for before, after in graph.edges():
         yield f"{names[before]} -> {names[after]};"

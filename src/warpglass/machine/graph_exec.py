@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError
 from warpglass.machine.event import Event, EventRecord, EventWait
-from warpglass.machine.graph import ChildGraph, Graph, Node, NodeType, UserObject, keeping_attributes, type_of
+from warpglass.machine.graph import (
+    FIXED_TYPES,
+    ChildGraph,
+    Graph,
+    Node,
+    NodeType,
+    UserObject,
+    keeping_attributes,
+    type_of,
+)
+from warpglass.machine.graph_conditions import Condition, Conditional
 from warpglass.machine.graph_memory import GraphAllocate, GraphBlock, GraphFree
 
 if TYPE_CHECKING:
@@ -40,6 +50,11 @@ class _Step:
     dependencies: tuple[int, ...]  # by their position in the graph
     enabled: bool = True
 
+    @property
+    def children(self) -> list[_Snapshot]:
+        works = self.work.bodies if isinstance(self.work, Conditional) else (self.work,)
+        return [work for work in works if isinstance(work, _Snapshot)]
+
 
 class _Snapshot:
     """The work of a graph at one moment. It is itself work, which is how child graphs nest."""
@@ -65,11 +80,20 @@ class _Snapshot:
                 raise UpdateError(Mismatch.TOPOLOGY, node)
             if old.type is not new.type:
                 raise UpdateError(Mismatch.NODE_TYPE, node)
-            if isinstance(old.work, _Snapshot) and isinstance(new.work, _Snapshot):
-                old.work.require_same_shape(new.work)
+            if len(old.children) != len(new.children):
+                raise UpdateError(Mismatch.TOPOLOGY, node)
+            for old_child, new_child in zip(old.children, new.children, strict=True):
+                old_child.require_same_shape(new_child)
+
+    def find(self, node: Node) -> _Step | None:
+        """A node's step, here or in a graph within."""
+        nested = (child.find(node) for step in self.ordered for child in step.children)
+        return self.steps.get(node) or next(filter(None, nested), None)
 
 
 def _frozen(work: Work) -> Work:
+    if isinstance(work, Conditional):
+        return Conditional(work.condition, work.construct, tuple(map(_frozen, work.bodies)))
     return _Snapshot(work.graph) if isinstance(work, ChildGraph) else work
 
 
@@ -77,14 +101,15 @@ class GraphExec:
     """A launch puts the nodes in the stream one after another. Launches of one executable never overlap."""
 
     def __init__(self, device: Device, graph: Graph, flags: int = 0) -> None:
-        if graph.instances and graph.has_memory_nodes:
-            raise CudaError("cudaErrorNotSupported", "a graph with memory nodes can have one executable at a time")
+        if graph.instances and graph.is_fixed:
+            raise CudaError("cudaErrorNotSupported", "a graph with memory or conditional nodes has one executable")
         self.flags = flags
         self._graph = graph
         self._snapshot = _Snapshot(graph)
         self._finished = Event(device, timing=False)
         self._allocates: list[GraphBlock] = []
         self._frees: list[GraphBlock] = []
+        self._conditions: list[Condition] = []
         self._user_objects: list[UserObject] = []
         self._hold_resources(graph)
         graph.instances += 1
@@ -104,12 +129,14 @@ class GraphExec:
 
     def submit(self, stream: Stream) -> None:
         EventWait(self._finished).submit(stream)
+        for condition in self._conditions:
+            condition.reset.submit(stream)
         self._snapshot.submit(stream)
         EventRecord(self._finished).submit(stream)
 
     def replace(self, node: Node, work: Work) -> None:
         step = self._step(node)
-        if type_of(work) is not step.type or step.type in (NodeType.ALLOCATE, NodeType.FREE):
+        if type_of(work) is not step.type or step.type in FIXED_TYPES:
             raise CudaError("cudaErrorInvalidValue", f"a {step.type.name.lower()} node cannot take these parameters")
         frozen = _frozen(work)
         if isinstance(step.work, _Snapshot) and isinstance(frozen, _Snapshot):
@@ -142,7 +169,9 @@ class GraphExec:
         blocks, user_objects = self._allocates + self._frees, self._user_objects
         self._allocates = [node.work.block for node in graph.nodes if isinstance(node.work, GraphAllocate)]
         self._frees = [node.work.block for node in graph.nodes if isinstance(node.work, GraphFree)]
-        self._user_objects = [resource for resource, count in graph.user_objects.items() if count]
+        family = list(graph.family())
+        self._conditions = [condition for member in family for condition in member.conditions.values()]
+        self._user_objects = [held for member in family for held, count in member.user_objects.items() if count]
         for block in self._allocates + self._frees:
             block.hold()
         for resource in self._user_objects:
@@ -155,9 +184,10 @@ class GraphExec:
             resource.release(1)
 
     def _step(self, node: Node) -> _Step:
-        if node not in self._snapshot.steps:
+        step = self._snapshot.find(node)
+        if step is None:
             raise CudaError("cudaErrorInvalidValue", "the executable was not made from this node's graph")
-        return self._snapshot.steps[node]
+        return step
 
     def _switchable(self, node: Node) -> _Step:
         step = self._step(node)

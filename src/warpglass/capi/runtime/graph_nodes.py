@@ -1,8 +1,12 @@
 """Graph management: adding nodes, and changing them."""
 
-from warpglass.capi import graphing
-from warpglass.capi.exports import In, Int, Out, Pointer, Size
+import ctypes
+
+from warpglass.capi import contexts, graphing
+from warpglass.capi.exports import In, Int, Out, Pointer, Size, UInt, UInt64
+from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import (
+    cudaConditionalNodeParams,
     cudaGraphNodeParams,
     cudaHostNodeParams,
     cudaKernelNodeParams,
@@ -12,7 +16,7 @@ from warpglass.capi.generated.runtime_structs import (
 )
 from warpglass.capi.graphing import graphs, nodes
 from warpglass.capi.runtime import graph_work
-from warpglass.capi.runtime.library import api
+from warpglass.capi.runtime.library import api, require
 from warpglass.capi.runtime.symbols import plan_from_symbol, plan_to_symbol
 from warpglass.machine.graph import Empty, Node
 from warpglass.machine.graph_memory import GraphAllocate
@@ -179,11 +183,31 @@ def cudaGraphAddNode(
     params: Out[cudaGraphNodeParams],
 ) -> None:  # fmt: skip
     wanted = params.get()
+    if wanted.type == enums.cudaGraphNodeTypeConditional:
+        add_conditional(node, graph, after, count, wanted.conditional)
+        params.set(wanted)
+        return
     work = graph_work.any_kind(wanted)
     _add(node, graph, after, count, work)
     if isinstance(work, GraphAllocate):
         wanted.alloc.dptr = work.address
         params.set(wanted)
+
+
+def add_conditional(
+    node: Out[Pointer], graph: int, after: In[Pointer], count: int, params: cudaConditionalNodeParams
+) -> None:
+    """Add the node, and put its empty bodies in `params`."""
+    added = _add(node, graph, after, count, graphs.get(graph).conditional(params.handle, params.type, params.size))
+    added.description = bodies = (ctypes.c_size_t * params.size)(*map(graphing.graph_handle, added.children))
+    params.phGraph_out = ctypes.addressof(bodies)
+
+
+@api.export
+def cudaGraphConditionalHandleCreate(handle: Out[UInt64], graph: Pointer, default: UInt, flags: UInt) -> None:
+    handle.require()
+    require(flags in (0, enums.cudaGraphCondAssignDefault), f"unknown flags {flags:#x}")
+    handle.set(graphs.get(graph).add_condition(contexts.device(), default if flags else 0).handle)
 
 
 @api.export

@@ -97,7 +97,7 @@ def any_kind(params: structs.cudaGraphNodeParams) -> Work:
         case enums.cudaGraphNodeTypeMemFree:
             return free(params.free.dptr)
         case enums.cudaGraphNodeTypeConditional:
-            raise UnsupportedError("conditional graph nodes are not supported")
+            raise UnsupportedError("conditional nodes can be added only with cudaGraphAddNode, and not changed")
         case enums.cudaGraphNodeTypeExtSemaphoreSignal | enums.cudaGraphNodeTypeExtSemaphoreWait:
             raise UnsupportedError("external semaphores are not supported")
     raise CudaError("cudaErrorInvalidValue", f"there is no node type {params.type}")
