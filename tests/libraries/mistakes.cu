@@ -2,7 +2,12 @@
 #include <cstdio>
 #include <cstring>
 #include <cublas.h>
+#include <cufft.h>
 #include <curand.h>
+
+#if !defined(CUBLAS_API_H_) || !defined(_CUFFT_H_)
+#error "helper_cuda.h, which many programs use, looks for these names"
+#endif
 
 __global__ void count_up(float *x) { x[threadIdx.x] = threadIdx.x; }
 __global__ void add_one(float *x) { x[threadIdx.x] += 1; }

@@ -52,10 +52,17 @@ def resolve(addresses: tuple[int, ...]) -> list[SourceFrame]:
 def user_line(addresses: tuple[int, ...]) -> SourceFrame | None:
     """The innermost line that the user wrote. For a launch, that is the line with `<<< >>>`."""
     frames = resolve(addresses)
-    stubs = [index for index, frame in enumerate(frames) if "__device_stub_" in frame.function]
-    if stubs:
-        frames = frames[stubs[-1] + 2 :]  # a stub's caller is the kernel's host twin, at the kernel's own line
+    stub = next((frame.function for frame in frames if frame.function.startswith("__device_stub_")), None)
+    if stub:  # nvcc's launch code claims the lines of the kernel's definition
+        generated = [index for index, frame in enumerate(frames) if _launches_for(stub, frame.function)]
+        frames = frames[generated[-1] + 1 :]
     return next((frame for frame in frames if frame.is_users), None)
+
+
+def _launches_for(stub: str, function: str) -> bool:
+    """Whether this is the stub, or the host function that stands for the kernel whose mangled name the stub holds."""
+    name = re.search(r"\w+(?=[<(]|$)", function)
+    return "__device_stub_" in function or (name is not None and f"{len(name[0])}{name[0]}" in stub)
 
 
 def resolve_in_files(places: Sequence[tuple[str, int]]) -> list[SourceFrame]:

@@ -1,5 +1,6 @@
 /* cuBLAS's first interface, without handles: its real routines. */
 #pragma once
+#define CUBLAS_H_ /* programs test for this name */
 #include <cuda_runtime.h>
 
 #include "cublas_api.h"

@@ -1,5 +1,6 @@
 /* warpglass's declarations of cuBLAS. Programs include cublas_v2.h, or the older cublas.h. */
 #pragma once
+#define CUBLAS_API_H_ /* programs test for this name */
 #include <cuComplex.h>
 #include <driver_types.h>
 #include <library_types.h>

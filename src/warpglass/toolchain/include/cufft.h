@@ -1,5 +1,6 @@
 /* warpglass's declarations of cuFFT. */
 #pragma once
+#define _CUFFT_H_ /* programs test for this name */
 #include <cuComplex.h>
 #include <driver_types.h>
 #include <library_types.h>

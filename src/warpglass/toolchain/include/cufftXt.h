@@ -1,5 +1,6 @@
 /* The part of cuFFT's extended interface that concerns one device. */
 #pragma once
+#define _CUFFTXT_H_ /* programs test for this name */
 #include "cufft.h"
 
 #ifdef __cplusplus
