@@ -50,6 +50,8 @@ class FaultKind(IntEnum):
     OUT_OF_MEMORY = 16
     FORKED = 17
     CHILD_LAUNCH = 18
+    SURFACE_ALIGNMENT = 19
+    ANISOTROPY = 20
 
 
 class State(IntEnum):

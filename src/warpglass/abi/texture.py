@@ -43,6 +43,7 @@ class Descriptor(ctypes.Structure):
         ("linear", ctypes.c_uint32),
         ("mipmap_linear", ctypes.c_uint32),
         ("sharpens_levels", ctypes.c_uint32),  # blends two levels over only the middle half of the way between them
+        ("anisotropic", ctypes.c_uint32),
         ("seamless", ctypes.c_uint32),
         ("address_modes", ctypes.c_uint32 * 3),
         ("coordinate_bits", ctypes.c_uint32),  # that a normalised coordinate keeps

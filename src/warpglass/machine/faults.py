@@ -38,6 +38,14 @@ _KINDS = {
         "used {address:#x}, which is not a texture or surface of that kind",
     ),
     FaultKind.SURFACE_RANGE: ("cudaErrorIllegalAddress", "used coordinates outside a surface"),
+    FaultKind.SURFACE_ALIGNMENT: (
+        "cudaErrorMisalignedAddress",
+        "used {address} as a surface's x, which counts bytes and must be a multiple of the access's size",
+    ),
+    FaultKind.ANISOTROPY: (
+        "cudaErrorNotSupported",
+        "sampled by gradients with maxAnisotropy above 1, and anisotropic filtering is not supported",
+    ),
     FaultKind.DEADLOCK: (
         "cudaErrorLaunchTimeout",
         "is deadlocked: it waits for something that no thread can still do{why}",

@@ -35,9 +35,11 @@ class Sampler:
         if self.srgb and descriptor.encoding == Encoding.UNSIGNED_NORMALIZED and descriptor.channel_bytes == 1:
             descriptor.srgb_channels = max(descriptor.channels - 1, 1)  # the last is alpha
         descriptor.normalized = self.normalized_coordinates or is_cube or is_mipmapped
-        descriptor.linear = self.linear
-        descriptor.mipmap_linear = self.mipmap_linear
+        can_blend = descriptor.channel_bytes < 4 or descriptor.encoding == Encoding.FLOAT
+        descriptor.linear = self.linear and can_blend
+        descriptor.mipmap_linear = self.mipmap_linear and can_blend
         descriptor.sharpens_levels = self.anisotropy > 1 and not self.exact_trilinear
+        descriptor.anisotropic = self.anisotropy > 1
         descriptor.seamless = self.seamless and is_cube
         descriptor.address_modes[:] = [self._address_mode(descriptor, mode) for mode in self.address_modes]
         if descriptor.dimensions == 1 and descriptor.layers:  # unlike a plain 1D array, it has no border above it
@@ -50,8 +52,6 @@ class Sampler:
         descriptor.highest_level = _in_256ths(self.highest_level, 0, last_level)
 
     def _address_mode(self, descriptor: Descriptor, mode: int) -> int:
-        if descriptor.seamless:  # a filter finds the texels beyond a face's border on the next face
-            return AddressMode.BORDER if self.linear else AddressMode.CLAMP
         return mode if descriptor.normalized or mode == AddressMode.BORDER else AddressMode.CLAMP
 
 

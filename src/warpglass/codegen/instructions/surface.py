@@ -1,21 +1,38 @@
-"""suld, sust and sured."""
+"""suld, sust and sured. With .b they move bytes, and x counts bytes; with .p they move texels, and x counts those."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from warpglass.abi.constants import FaultKind, Space
+from warpglass.abi.texture import Encoding
 from warpglass.codegen import memory
 from warpglass.codegen.code import outlined
-from warpglass.codegen.instructions.texture_handles import Target, Texture, for_each_texture, read_target
+from warpglass.codegen.instructions.rounding import HALF
+from warpglass.codegen.instructions.texture_handles import CHANNELS, Target, Texture, for_each_texture, read_target
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.registry import instruction
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.site import Site
-from warpglass.codegen.values import U64, Type, Value, maximum, minimum, select
+from warpglass.codegen.values import (
+    F16,
+    F32,
+    S32,
+    U8,
+    U32,
+    U64,
+    WARP,
+    Type,
+    Value,
+    concatenate,
+    intrinsic,
+    maximum,
+    minimum,
+    select,
+)  # fmt: skip
 
 _GEOMETRIES = ("1d", "2d", "3d", "a1d", "a2d")
-_BOUNDARIES = ("trap", "clamp", "zero")
 _CACHE_HINTS = ("ca", "cg", "cs", "cv", "wb", "wt")
 _REDUCTIONS: dict[str, Callable[[Value, Value], Value]] = {
     "add": Value.__add__,
@@ -26,84 +43,152 @@ _REDUCTIONS: dict[str, Callable[[Value, Value], Value]] = {
 }
 
 
-def _locate(site: Site, surface: Texture, target: Target, size: Value, boundary: str) -> tuple[Shaped, Value]:
-    """The address of each lane's `size` bytes, and the mask of the lanes that are to access them."""
-    row_bytes, height, depth = (
-        surface.field("extent") * surface.texel_bytes,
-        *(surface.field("extent", axis) for axis in (1, 2)),
-    )
-    zero = size.like(0).splat()
-    x, y, z = [*target.coordinates, zero, zero][:3]
-    point = [x, y, z if target.layer is None else target.layer]
-    lasts = [(row_bytes - size & -size).signed, (height - 1).signed, (depth - 1).signed]
-    clamped = [maximum(minimum(at.signed, last), 0).bits for at, last in zip(point, lasts, strict=True)]
-    site.fault_if((x & size - 1).ne(0), FaultKind.MISALIGNED, x)
-    inside = point[0].eq(clamped[0]) & point[1].eq(clamped[1]) & point[2].eq(clamped[2]) & (row_bytes >= size)
-    if boundary == "trap":
-        site.fault_if(~inside, FaultKind.SURFACE_RANGE)
-    x, y, z = clamped
-    address = surface.field("address") + (z * height + y).to(U64) * row_bytes.to(U64) + x.to(U64)
-    return Shaped.of(address), inside.ballot() & site.mask if boundary == "zero" else site.mask
+@dataclass(frozen=True)
+class _Access:
+    target: Target
+    count: int
+    boundary: str
+    formatted: bool
 
 
-def _read_access(op: Operation, index: int) -> tuple[Target, int, str]:
+def _read_access(op: Operation, index: int) -> _Access:
     op.choices(*_CACHE_HINTS)
-    return read_target(op, index, *_GEOMETRIES), int(op.choice("v2", "v4", default="v1")[1]), op.choice(*_BOUNDARIES)
+    count = int(op.choice("v2", "v4", default="v1")[1])
+    boundary = op.choice("trap", "clamp", "zero")
+    return _Access(read_target(op, index, *_GEOMETRIES), count, boundary, op.flag("p"))
+
+
+def _locate(site: Site, surface: Texture, access: _Access, size: Value) -> tuple[Value, Value]:
+    """The host's pointer to each lane's `size` bytes, and the mask of the lanes that are to access them."""
+    target = access.target
+    width, height, depth = (surface.field("extent", axis) for axis in range(3))
+    row_bytes, zero = width * surface.texel_bytes, size.like(0).splat()
+    x, y, z = [*target.coordinates, zero, zero][:3]
+    if access.formatted:
+        x = maximum(minimum(x.signed, width), -1).bits * size
+    site.fault_if((x & size - 1).ne(0), FaultKind.SURFACE_ALIGNMENT, x)
+    lasts = [row_bytes - size & -size, height - 1, depth - 1]
+    near = [maximum(minimum(at.signed, last), 0).bits for at, last in zip((x, y, z), lasts, strict=True)]
+    if target.layer is not None:
+        z, near[2] = target.layer, minimum(target.layer, depth - 1)
+    offset = (near[2] * height + near[1]).to(U64) * row_bytes.to(U64) + near[0].to(U64)
+    fits = (row_bytes >= size) & (offset + size.to(U64) <= surface.size)
+    inside = fits & x.eq(near[0]) & y.eq(near[1]) & z.eq(near[2])
+    if access.boundary == "trap":
+        site.fault_if(~inside, FaultKind.SURFACE_RANGE)
+    return surface.data(site).offset(offset), (fits if access.boundary == "clamp" else inside).ballot() & site.mask
+
+
+def _each_access(
+    site: Site, surface: Texture, access: _Access, size: Value, move: Callable[[Value, Value], None]
+) -> None:
+    """Call `move(lane, pointer)` for each lane that has a place."""
+    pointers, mask = _locate(site, surface, access, size)
+    table = site.code.spill("surface pointers", pointers)
+    with site.code.when(mask.ne(0)), site.code.each_lane(mask) as lane:
+        move(lane, table.element(pointers.type, lane).load(pointers.type))
 
 
 @instruction("suld.b", result="varying", effects=True)
 def suld(op: Operation) -> None:
-    op.write_all(_load(op.site, *_read_access(op, 1), op.type))
+    op.write_all(_load(op.site, _read_access(op, 1), op.type))
 
 
 @outlined
-def _load(site: Site, target: Target, count: int, boundary: str, type: Type) -> list[Value]:
+def _load(site: Site, access: _Access, type: Type) -> list[Value]:
+    code, count = site.code, access.count
+
     def load(site: Site, surface: Texture) -> list[Value]:
-        address, mask = _locate(site, surface, target, site.mask.like(count * type.size), boundary)
-        wanted = site.only(mask)
-        return site.code.either(
-            mask.ne(0),
-            lambda: [
-                select(wanted.active, value, 0) for value in memory.load(wanted, address, Space.GLOBAL, type, count)
-            ],
-            lambda: [site.code.const(type, 0).splat()] * count,
-        )
+        loaded = code.spill("surface values", code.const(type, 0).splat(count * WARP))
 
-    return for_each_texture(site, target.handle, load)
+        def move(lane: Value, pointer: Value) -> None:
+            for index in range(count):
+                loaded.element(type, lane + index * WARP).store(pointer.offset(index * type.size).load(type))
+
+        _each_access(site, surface, access, site.mask.like(count * type.size), move)
+        return [loaded.offset(index * WARP * type.size).load(type, WARP) for index in range(count)]
+
+    return for_each_texture(site, access.target.handle, load)
 
 
-@instruction("sust.b", result="none")
+@instruction("sust.b", "sust.p", result="none")
 def sust(op: Operation) -> None:
-    target, count, boundary = _read_access(op, 0)
-    values = [value.splat() for value in op.group(1)]
-    if len(values) != count:
-        raise op.malformed(f"it should store {count} values")
-    _store(op.site, target, boundary, values)
+    access, values = _read_access(op, 0), [value.splat() for value in op.group(1)]
+    if len(values) != access.count:
+        raise op.malformed(f"it should store {access.count} values")
+    (_store_texel if access.formatted else _store)(op.site, access, values)
 
 
 @outlined
-def _store(site: Site, target: Target, boundary: str, values: list[Value]) -> None:
+def _store(site: Site, access: _Access, values: list[Value]) -> None:
+    type, stored = values[0].type, site.code.spill("surface values", concatenate(values))
+
+    def move(lane: Value, pointer: Value) -> None:
+        for index in range(access.count):
+            pointer.offset(index * type.size).store(stored.element(type, lane + index * WARP).load(type))
+
     def store(site: Site, surface: Texture) -> list[Value]:
-        address, mask = _locate(site, surface, target, site.mask.like(len(values) * values[0].type.size), boundary)
-        with site.code.when(mask.ne(0)):
-            memory.store(site.only(mask), address, Space.GLOBAL, values)
+        _each_access(site, surface, access, site.mask.like(access.count * type.size), move)
         return []
 
-    for_each_texture(site, target.handle, store)
-
-
-@instruction("sured.b", result="none")
-def sured(op: Operation) -> None:
-    target, _, boundary = _read_access(op, 0)
-    _reduce(op.site, target, boundary, op.choice(*_REDUCTIONS), op.group(1)[0].splat())
+    for_each_texture(site, access.target.handle, store)
 
 
 @outlined
-def _reduce(site: Site, target: Target, boundary: str, operation: str, value: Value) -> None:
-    def reduce(site: Site, surface: Texture) -> list[Value]:
-        address, mask = _locate(site, surface, target, site.mask.like(value.type.size), boundary)
-        with site.code.when(mask.ne(0)):
-            memory.atomic(site.only(mask), address, Space.GLOBAL, value.type, _REDUCTIONS[operation], value)
+def _encode(surface: Texture, value: Value) -> Value:
+    """A value in the surface's format: floats rounded toward zero, and integers held to their range."""
+    is_signed = surface.holds(Encoding.SIGNED, Encoding.SIGNED_NORMALIZED)
+    highest = value.like(-1) >> 32 - 8 * surface.channel_bytes >> is_signed.to(U32)
+    integer = select(is_signed, maximum(minimum(value.signed, highest), ~highest).bits, minimum(value, highest))
+    real = value.view(F32)
+    bounded = select(real.is_nan(), 0.0, maximum(minimum(real, 1.0), select(is_signed, real.like(-1.0), 0.0)))
+    normalized = intrinsic("rint", bounded * (highest & 0xFFFF).to(F32)).to(S32).bits
+    half = select(real.is_nan(), real.to(F16).bits, HALF.narrow(real, "rz"))
+    floating = select(surface.channel_bytes.eq(4), value, half.to(U32))
+    plain = select(surface.holds(Encoding.FLOAT), floating, integer)
+    return select(surface.holds(Encoding.SIGNED_NORMALIZED, Encoding.UNSIGNED_NORMALIZED), normalized, plain)
+
+
+@outlined
+def _store_texel(site: Site, access: _Access, values: list[Value]) -> None:
+    code = site.code
+
+    def store(site: Site, surface: Texture) -> list[Value]:
+        missing = [values[0].like(0).splat()] * (CHANNELS - len(values))
+        channels = code.spill("surface values", concatenate([*(_encode(surface, value) for value in values), *missing]))
+
+        def move(lane: Value, pointer: Value) -> None:
+            with code.repeat(surface.channels) as channel, code.repeat(surface.channel_bytes) as byte:
+                source = channels.element(U32, channel * WARP + lane).offset(byte)
+                pointer.offset(channel * surface.channel_bytes + byte).store(source.load(U8))
+
+        _each_access(site, surface, access, surface.texel_bytes, move)
         return []
 
-    for_each_texture(site, target.handle, reduce)
+    for_each_texture(site, access.target.handle, store)
+
+
+@instruction("sured.b", "sured.p", result="none")
+def sured(op: Operation) -> None:
+    _reduce(op.site, _read_access(op, 0), op.choice(*_REDUCTIONS), op.group(1)[0].splat())
+
+
+@outlined
+def _reduce(site: Site, access: _Access, operation: str, value: Value) -> None:
+    code = site.code
+
+    def reduce(site: Site, surface: Texture) -> list[Value]:
+        pointers, mask = _locate(site, surface, access, site.mask.like(value.type.size))
+
+        def apply(value: Value) -> None:
+            address = Shaped.of(pointers.to(U64))
+            memory.atomic(site.only(mask), address, Space.GLOBAL, value.type, _REDUCTIONS[operation], value)
+
+        with code.when(mask.ne(0)):
+            if access.formatted:
+                code.either(surface.holds(Encoding.SIGNED), lambda: apply(value.signed), lambda: apply(value))
+            else:
+                apply(value)
+        return []
+
+    for_each_texture(site, access.target.handle, reduce)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from warpglass.abi.texture import CUBE_FACES
+from warpglass.abi.constants import FaultKind
+from warpglass.abi.texture import CUBE_FACES, AddressMode, Encoding
 from warpglass.codegen.code import outlined
 from warpglass.codegen.instructions import fields
 from warpglass.codegen.instructions.rounding import HALF as HALF_FLOAT
@@ -104,7 +105,7 @@ def tld4(op: Operation) -> None:
 
 @outlined
 def _fetch(site: Site, request: _Request) -> list[Value]:
-    """At integer coordinates, to which no address mode or filter applies."""
+    """At integer coordinates, which read zero outside the texture or, if a level is named, its nearest texel."""
     target = request.target
 
     def fetch(site: Site, texture: Texture) -> list[Value]:
@@ -112,12 +113,14 @@ def _fetch(site: Site, request: _Request) -> list[Value]:
         zero = point[0].like(0)
         x, y, z = [*point, zero, zero][:3]
         z = z if target.layer is None else target.layer.signed
-        level = level_of(texture, request.level)
+        if request.level is None:
+            level = level_of(texture, None)
+        else:
+            level = level_of(texture, minimum(request.level, texture.field("levels") - 1))
+            x, y, z = (maximum(minimum(at, size - 1), 0) for at, size in zip((x, y, z), level.extent, strict=True))
         inside = texture.has("dimensions") ^ (target.geometry == "1d")
         for at, size in zip((x, y, z), level.extent, strict=True):
             inside &= at.bits < size
-        if request.level is not None:
-            inside &= request.level < texture.field("levels")
         channels = read_texels(site, texture, select(inside, level.index(x, y, z), OUTSIDE))
         return [select(inside, channel, 0) for channel in channels]
 
@@ -140,18 +143,13 @@ def _point(texture: Texture, request: _Request) -> _Point:
 
 
 def _spans(texture: Texture, point: _Point, level: Level, linear: bool) -> list[Span]:
-    code = texture.pointer.code
-    return [
-        span(
-            texture,
-            code.const(U32, axis),
-            at,
-            level.extent[axis].splat(),
-            point.offsets[axis],
-            code.const(PRED, linear),
-        )
-        for axis, at in enumerate(point.coordinates)
-    ]
+    modes = [texture.field("address_modes", axis) for axis in range(3)]
+    if point.face is not None:  # a filter finds the texels beyond a face's border on the next face
+        seamless_mode = AddressMode.BORDER if linear else AddressMode.CLAMP
+        modes = [select(texture.has("seamless"), seamless_mode, mode) for mode in modes]
+    is_linear = texture.pointer.code.const(PRED, linear)
+    axes = zip(modes, point.coordinates, level.extent, point.offsets, strict=False)
+    return [span(texture, mode, at, size.splat(), offset, is_linear) for mode, at, size, offset in axes]
 
 
 def _slice(point: _Point) -> Value:
@@ -167,7 +165,7 @@ def _quad(texture: Texture, point: _Point, level: Level, x: Span, y: Span, z: Va
 
     def seamless() -> list[Value]:
         assert face is not None
-        # Such a texture's address mode is the border, whose mark is also the coordinate before the first texel.
+        # The border's mark is also the coordinate before the first texel.
         columns, rows = ((axis.first, select(axis.second < 0, level.extent[0], axis.second)) for axis in (x, y))
         return [seamless_index(level, column, row, face, point.layer) for row in rows for column in columns]
 
@@ -200,6 +198,8 @@ def _level_of_detail(texture: Texture, request: _Request, point: _Point) -> Valu
 def _sample(site: Site, request: _Request) -> list[Value]:
     def sample(site: Site, texture: Texture) -> list[Value]:
         code, point = site.code, _point(texture, request)
+        if request.gradients:
+            site.fault_if(texture.has("anisotropic"), FaultKind.ANISOTROPY)
         detail = _level_of_detail(texture, request, point)
         number, fraction = detail >> FRACTION_BITS, detail & ONE - 1
         between_levels = (fraction.ne(0).ballot() & site.mask).ne(0)
@@ -228,7 +228,7 @@ def _blend(site: Site, texture: Texture, point: _Point, number: Value, fraction:
         used = weight.ne(0)
         parts = [(_slice(point), weight, used)]
         if z:
-            far = share(weight, z[0].fraction)
+            far = weight - share(weight, ONE - z[0].fraction)
             parts = [(z[0].first, weight - far, used), (z[0].second, far, used & z[0].fraction.ne(0))]
         quads = (
             zip(_quad(texture, point, level, x, y, at), quad_weights(part, x.fraction, y.fraction, needed), strict=True)
@@ -253,12 +253,26 @@ def _blend(site: Site, texture: Texture, point: _Point, number: Value, fraction:
 
 
 @outlined
+def _filtered_alone(site: Site, texture: Texture, index: Value) -> list[Value]:
+    """A texel that passes through the filter loses its NaN's payload, and a signed byte some of its precision."""
+    indices, weights = Rows.named(site.code, "tap indices"), Rows.named(site.code, "tap weights")
+    for corner, weight in enumerate((ONE, UNUSED, UNUSED, UNUSED)):
+        indices.set(site.mask.like(corner), index)
+        weights.set(site.mask.like(corner), index.like(weight))
+    return site.code.either(
+        texture.holds(Encoding.SIGNED, Encoding.UNSIGNED),
+        lambda: read_texels(site, texture, index),
+        lambda: blend_texels(site, texture, indices, weights, site.mask.like(1)),
+    )
+
+
+@outlined
 def _gather(site: Site, request: _Request, channel: int) -> list[Value]:
     def gather(site: Site, texture: Texture) -> list[Value]:
         point, level = _point(texture, request), level_of(texture, None)
         x, y = _spans(texture, point, level, linear=True)
         quad = _quad(texture, point, level, x, y, _slice(point))
-        return [read_texels(site, texture, quad[corner])[channel] for corner in (2, 3, 1, 0)]
+        return [_filtered_alone(site, texture, quad[corner])[channel] for corner in (2, 3, 1, 0)]
 
     return for_each_texture(site, request.target.handle, gather)
 

@@ -70,8 +70,7 @@ def _scaled(u: Value, size: Value, repeats: Value, bits: Value) -> Value:
 
 
 @outlined
-def span(texture: Texture, axis: Value, x: Value, size: Value, offset: Value, linear: Value) -> Span:
-    mode = texture.element("address_modes", axis)
+def span(texture: Texture, mode: Value, x: Value, size: Value, offset: Value, linear: Value) -> Span:
     repeats = mode.eq(AddressMode.WRAP) | mode.eq(AddressMode.MIRROR)
     x = flush(x)
     position = x.code.either(

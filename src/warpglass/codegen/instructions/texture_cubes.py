@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from warpglass.codegen.code import outlined
+from warpglass.codegen.instructions import interpolator
+from warpglass.codegen.instructions.rounding import flush
 from warpglass.codegen.instructions.texture_addressing import Level, to_integer
-from warpglass.codegen.values import F32, S32, Value, maximum, minimum, select
+from warpglass.codegen.values import F32, S32, Value, intrinsic, maximum, minimum, select
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,15 @@ class OnFace:
 
 @outlined
 def project(x: Value, y: Value, z: Value) -> OnFace:
+    """The direction is first scaled onto the cube, and the face is chosen from what that rounds to."""
+    scale = interpolator.rcp(intrinsic("maxnum", intrinsic("maxnum", abs(x), abs(y)), abs(z)))
+    x, y, z = (select(at.is_nan(), 0.0, flush(at)) for at in (x * scale, y * scale, z * scale))
     on_z, on_y = abs(z) >= maximum(abs(x), abs(y)), abs(y) >= abs(x)
     major = select(on_z, z, select(on_y, y, x))
     face = select(on_z, x.code.const(S32, 4), select(on_y, x.code.const(S32, 2), 0)) + (major < 0.0).to(S32)
-    scale = 0.5 / abs(major)
     across, down, _ = OnFace(face, x, y, scale).of(x, y, z)
-    return OnFace(face, across * scale + 0.5, down * scale + 0.5, scale)
+    u, v = (intrinsic("floor", at * 2.0**23) * 2.0**-24 + 0.5 for at in (across, down))
+    return OnFace(face, u, v, scale * 0.5)
 
 
 @outlined

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from warpglass.abi import structs
 from warpglass.abi.constants import FaultKind
-from warpglass.abi.texture import SEAL, Descriptor
+from warpglass.abi.texture import SEAL, Descriptor, Encoding
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.site import Site, field_pointer, read_field
 from warpglass.codegen.values import F32, PTR, U32, U64, WARP, Value, maximum, minimum, select
@@ -48,8 +49,19 @@ class Texture:
     def texel_bytes(self) -> Value:
         return self.channels * self.channel_bytes
 
+    @property
+    def size(self) -> Value:
+        return self.field("texels").to(U64) * self.texel_bytes.to(U64)
 
-def host_pointer(site: Site, address: Value, size: Value | int) -> Value:
+    def holds(self, *encodings: Encoding) -> Value:
+        return functools.reduce(Value.__or__, (self.field("encoding").eq(encoding) for encoding in encodings))
+
+    def data(self, site: Site) -> Value:
+        """The host's pointer to `size` bytes of texels."""
+        return _host_pointer(site, self.field("address"), self.size)
+
+
+def _host_pointer(site: Site, address: Value, size: Value | int) -> Value:
     """Where the host has a range of device memory, which faults unless all of it is accessible."""
     start, twin, limit = (read_field(site.block, structs.Block, f"arena_{name}") for name in ("start", "size", "limit"))
     offset = (address | twin) - start
@@ -59,7 +71,7 @@ def host_pointer(site: Site, address: Value, size: Value | int) -> Value:
 
 def _open(site: Site, handle: Value) -> Texture:
     site.fault_if((handle & 7).ne(0), FaultKind.INVALID_TEXTURE, handle)
-    texture = Texture(host_pointer(site, handle, ctypes.sizeof(Descriptor)))
+    texture = Texture(_host_pointer(site, handle, ctypes.sizeof(Descriptor)))
     site.fault_if(texture.field("seal").ne(handle ^ SEAL), FaultKind.INVALID_TEXTURE, handle)
     return texture
 

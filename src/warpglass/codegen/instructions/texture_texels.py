@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,9 +11,9 @@ from warpglass.codegen.code import Code, outlined
 from warpglass.codegen.instructions.rounding import HALF as HALF_FLOAT
 from warpglass.codegen.instructions.rounding import flush, is_finite
 from warpglass.codegen.instructions.texture_addressing import FRACTION_BITS, HALF, ONE, UNUSED
-from warpglass.codegen.instructions.texture_handles import CHANNELS, Texture, host_pointer, look_up
+from warpglass.codegen.instructions.texture_handles import CHANNELS, Texture, look_up
 from warpglass.codegen.site import Site
-from warpglass.codegen.values import F32, F64, S32, U16, U32, U64, WARP, Type, Value, intrinsic, maximum, select
+from warpglass.codegen.values import F32, F64, S32, S64, U16, U32, U64, WARP, Type, Value, intrinsic, maximum, select
 
 QUAD = 4
 _NAN = 0x7FFFFFFF
@@ -42,7 +41,7 @@ class Rows:
 def _each_channel(site: Site, texture: Texture, indices: Rows, taps: Value, read: Callable[..., Value]) -> list[Value]:
     """What `read(channel, bits_of)` gives for each channel, where `bits_of(tap)` is that channel of a tap's texels."""
     code, texel_bytes, texels = site.code, texture.texel_bytes, texture.field("texels")
-    data = host_pointer(site, texture.field("address"), texels.to(U64) * texel_bytes.to(U64))
+    data = texture.data(site)
     words, results = Rows.named(code, "texel words"), Rows.named(code, "channels", CHANNELS)
     rows = [code.const(U32, channel) for channel in range(CHANNELS)]
     for row in rows:
@@ -75,17 +74,13 @@ def _words(data: Value, texel_bytes: Value, indices: Value) -> Value:
     return words.load(U32, WARP)
 
 
-def _is(texture: Texture, *encodings: Encoding) -> Value:
-    return functools.reduce(Value.__or__, (texture.field("encoding").eq(encoding) for encoding in encodings))
-
-
 def _is_srgb(texture: Texture, channel: Value) -> Value:
     return channel < texture.field("srgb_channels")
 
 
 def _integer(texture: Texture, bits: Value) -> Value:
     unused = 32 - 8 * texture.channel_bytes
-    is_signed = _is(texture, Encoding.SIGNED, Encoding.SIGNED_NORMALIZED)
+    is_signed = texture.holds(Encoding.SIGNED, Encoding.SIGNED_NORMALIZED)
     return select(is_signed, bits.signed >> unused.signed, (bits >> unused).signed)
 
 
@@ -113,9 +108,9 @@ def _float(texture: Texture, bits: Value) -> Value:
 
 def _normalize(texture: Texture, integer: Value, bits: Value) -> Value:
     """The result for an integer of this many bits."""
-    largest = (1 << (bits - _is(texture, Encoding.SIGNED_NORMALIZED).to(U32) & 31)) - 1
+    largest = (1 << (bits - texture.holds(Encoding.SIGNED_NORMALIZED).to(U32) & 31)) - 1
     normalized = maximum(integer.to(F32) / largest.to(F32), -1.0).bits
-    return select(_is(texture, Encoding.SIGNED, Encoding.UNSIGNED), integer.bits, normalized)
+    return select(texture.holds(Encoding.SIGNED, Encoding.UNSIGNED), integer.bits, normalized)
 
 
 @outlined
@@ -125,7 +120,7 @@ def read_texels(site: Site, texture: Texture, indices: Value) -> list[Value]:
     def read(channel: Value, bits_of: Callable[[Value], Value]) -> Value:
         bits = bits_of(channel.like(0))
         return site.code.either(
-            _is(texture, Encoding.FLOAT) | _is_srgb(texture, channel),
+            texture.holds(Encoding.FLOAT) | _is_srgb(texture, channel),
             lambda: _float(texture, bits).bits,
             lambda: _normalize(texture, _integer(texture, bits), 8 * texture.channel_bytes),
         )
@@ -139,7 +134,7 @@ def blend_texels(site: Site, texture: Texture, indices: Rows, weights: Rows, qua
 
     def read(channel: Value, bits_of: Callable[[Value], Value]) -> Value:
         return site.code.either(
-            _is(texture, Encoding.FLOAT) | _is_srgb(texture, channel),
+            texture.holds(Encoding.FLOAT) | _is_srgb(texture, channel),
             lambda: _blend_floats(texture, bits_of, weights, quads),
             lambda: _blend_integers(texture, bits_of, weights, quads),
         )
@@ -156,9 +151,9 @@ def _blend_integers(texture: Texture, bits_of: Callable[[Value], Value], weights
     # Normalised sums have 16 bits. Bytes are stretched to that range by repeating their bits.
     blended = exact + HALF >> FRACTION_BITS
     is_byte = texture.channel_bytes.eq(1)
-    blended = select(is_byte & _is(texture, Encoding.UNSIGNED_NORMALIZED), exact + blended, blended)
+    blended = select(is_byte & texture.holds(Encoding.UNSIGNED_NORMALIZED), exact + blended, blended)
     stretched = exact + ((exact >> 4) * 257 + 1024 >> 11)
-    blended = select(is_byte & _is(texture, Encoding.SIGNED_NORMALIZED), stretched, blended)
+    blended = select(is_byte & texture.holds(Encoding.SIGNED_NORMALIZED), stretched, blended)
     return _normalize(texture, blended, quads.like(16))
 
 
@@ -174,6 +169,7 @@ def _blend_floats(texture: Texture, bits_of: Callable[[Value], Value], weights: 
     smallest = select(is_single, code.const(F32, 2.0**-126), 2.0**-14)
     terms = Rows.named(code, "terms", QUAD)
     total = code.variable(code.const(F64, -0.0).splat())
+    overall = code.variable(smallest.splat())
     with code.repeat(quads) as quad:
         largest = code.variable(smallest.splat())
         with code.repeat(QUAD) as corner:
@@ -185,14 +181,26 @@ def _blend_floats(texture: Texture, bits_of: Callable[[Value], Value], weights: 
             largest.set(maximum(select(is_finite(term), abs(term), 0.0), largest.get()))
         unit = _power_of_two(largest.get()).to(F64) * (last_place * 2.0**-_GUARD_BITS)
         scale = _reciprocal(unit)
+        subtotal = code.variable(code.const(F64, -0.0).splat())
         with code.repeat(QUAD) as corner:
             aligned = intrinsic("trunc", terms.get(corner, F32).to(F64) * scale) * unit
-            total.set(total.get() + aligned * maximum(weights.get(quad * QUAD + corner, S32), 1).to(F64))
+            subtotal.set(subtotal.get() + aligned * maximum(weights.get(quad * QUAD + corner, S32), 1).to(F64))
+        overall.set(maximum(overall.get(), largest.get()))
+        parts = [total.get(), subtotal.get()]
+        total.set(code.either(quad.eq(0), subtotal.get, lambda: _add_quads(parts, overall.get(), last_place)))
     exact = total.get() * (1 / ONE)
     unit = maximum(_power_of_two(exact), smallest.to(F64)) * last_place
     rounded = intrinsic("trunc", exact * _reciprocal(unit) + intrinsic("copysign", exact.like(0.5), exact)) * unit
     result = flush(select(is_finite(exact), rounded, exact).to(F32))
     return select(result.is_nan(), select(is_single, quads.like(_NAN), _NAN & -1 << 13), result.bits)
+
+
+def _add_quads(parts: list[Value], largest: Value, last_place: Value) -> Value:
+    """Sums of quads are rounded down as they are aligned, to an exponent that is a multiple of four."""
+    exponent = ((largest.bits >> 23).signed - 127 + 3 & -4) - 3 - _GUARD_BITS
+    unit = (exponent.to(S64) + 1023 << 52).view(F64) * last_place
+    first, second = (intrinsic("floor", part * _reciprocal(unit)) for part in parts)
+    return (first + second) * unit
 
 
 def _reciprocal(power_of_two: Value) -> Value:
