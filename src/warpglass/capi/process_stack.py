@@ -55,7 +55,10 @@ def user_line(addresses: tuple[int, ...]) -> SourceFrame | None:
     stub = next((frame.function for frame in frames if frame.function.startswith("__device_stub_")), None)
     if stub:  # nvcc's launch code claims the lines of the kernel's definition
         generated = [index for index, frame in enumerate(frames) if _launches_for(stub, frame.function)]
+        found_twin = "__device_stub_" not in frames[generated[-1]].function
         frames = frames[generated[-1] + 1 :]
+        if not found_twin and len(frames) > 1 and frames[0].function == frames[1].function:
+            frames = frames[1:]  # addr2line gives an inlined function with no mangled name its caller's name
     return next((frame for frame in frames if frame.is_users), None)
 
 

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define SECONDS_TO_FINISH 20
+#define SECONDS_OF_STANDSTILL 2
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
@@ -24,6 +25,7 @@ static atomic_int outcome;
 static volatile time_t ending_time = INT64_MAX - 1;
 static uintptr_t crash_address;
 static sem_t watcher_call;
+static pthread_t watcher;
 static atomic_bool has_watcher;
 static PER_THREAD bool is_reporting;
 static struct sigaction host_interrupt;
@@ -87,6 +89,17 @@ static void *watch(void *unused) {
     die();
 }
 
+/* glibc aborts with its heap locked, which blocks the watcher for good. */
+static _Noreturn void wait_while_watcher_works(void) {
+    clockid_t clock;
+    struct timespec before = {0}, now;
+    if (pthread_getcpuclockid(watcher, &clock) != 0) wait_for_the_end();
+    for (;; before = now) {
+        sleep(SECONDS_OF_STANDSTILL);
+        if (clock_gettime(clock, &now) != 0 || (now.tv_sec == before.tv_sec && now.tv_nsec == before.tv_nsec)) die();
+    }
+}
+
 static void on_crash(int number, siginfo_t *info, void *context) {
     if (is_reporting) die();
     if (begin_ending(number)) {
@@ -96,7 +109,9 @@ static void on_crash(int number, siginfo_t *info, void *context) {
         flush_last_output();
         backtrace_report_crash(number, crash_address);
         if (!has_watcher) die();
+        python_abandon_lock();
         sem_post(&watcher_call);
+        wait_while_watcher_works();
     }
     python_abandon_lock();
     wait_for_the_end();
@@ -138,11 +153,10 @@ void ending_start_watcher(void) {
     sigfillset(&blocked);
     sigdelset(&blocked, SIGALRM);
     for (size_t i = 0; i < COUNT(crash_signals); i++) sigdelset(&blocked, crash_signals[i]);
-    pthread_t thread;
     sem_init(&watcher_call, 0, 0);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    has_watcher = pthread_create(&thread, NULL, watch, NULL) == 0;
-    if (has_watcher) pthread_setname_np(thread, "warpglass-watch"); /* deadlock detection ignores such threads */
+    has_watcher = pthread_create(&watcher, NULL, watch, NULL) == 0;
+    if (has_watcher) pthread_setname_np(watcher, "warpglass-watch"); /* deadlock detection ignores such threads */
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (python_is_host()) share_host_interrupt();
 }
