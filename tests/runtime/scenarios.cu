@@ -1,4 +1,5 @@
 // What a real GPU cannot be asked: stale handles, faults, managed memory, several devices. One scenario a run.
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -149,6 +150,45 @@ void sticky() {
 }
 
 void unseen_fault() { add<<<1, 1>>>(nullptr, 1); }
+
+__global__ void count_up(volatile int* words) {
+  for (int i = 0; !words[0]; i++) words[1] = i;
+}
+
+void left_running() {
+  int* words;
+  cudaMallocManaged(&words, 8);
+  count_up<<<1, 1>>>(words);
+}
+
+void host_function_misuse() {
+  cudaLaunchHostFunc(0, [](void* memory) {
+    GIVES(cudaErrorNotPermitted, cudaDeviceSynchronize());
+    GIVES(cudaErrorNotPermitted, cudaStreamSynchronize(0));
+    GIVES(cudaErrorNotPermitted, cudaFree(memory));
+    puts("done");
+    exit(7);
+  }, counter());
+  cudaDeviceSynchronize();
+}
+
+void host_overrun() {
+  char *device, *host = (char*)mmap(nullptr, 2 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  cudaMalloc(&device, 2 << 20);
+  OK(cudaMemcpy(host, device, 2 << 20, cudaMemcpyDeviceToHost));
+  munmap(host + (1 << 20), 4096);
+  GIVES(cudaErrorInvalidValue, cudaMemcpy(host, device, 2 << 20, cudaMemcpyDeviceToHost));
+}
+
+void batched_copies() {
+  int values[] = {3, 4}, *first = counter(), *second = counter();
+  void *to[] = {first, second}, *from[] = {values, values + 1};
+  size_t sizes[] = {4, 4}, start = 0;
+  cudaMemcpyAttributes how = {cudaMemcpySrcAccessOrderStream};
+  GIVES(cudaErrorInvalidValue, cudaMemcpyBatchAsync(to, from, sizes, 2, &how, &start, 1, 0));
+  OK(cudaMemcpyBatchAsync(to, from, sizes, 2, &how, &start, 1, cudaStreamPerThread));
+  EXPECT(read(first) == 3 && read(second) == 4);
+}
 
 void threads() {
   int* total = counter();
@@ -358,6 +398,10 @@ int main(int argc, char** argv) {
   SCENARIO(two_devices);
   SCENARIO(sticky);
   SCENARIO(unseen_fault);
+  SCENARIO(left_running);
+  SCENARIO(host_function_misuse);
+  SCENARIO(host_overrun);
+  SCENARIO(batched_copies);
   SCENARIO(threads);
   SCENARIO(user_objects);
   SCENARIO(driver_entry_point);

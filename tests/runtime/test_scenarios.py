@@ -19,6 +19,8 @@ def run(scenario, **options):
     [
         "handles",
         "managed",
+        "host_overrun",
+        "batched_copies",
         "threads",
         "user_objects",
         "conditionals",
@@ -42,6 +44,16 @@ def test_a_fault_is_reported_once_and_fails_the_run(scenario):
     result = run(scenario)
     assert result.status == 1
     assert result.stderr.count("warpglass:") == 1
+
+
+def test_a_kernel_that_never_ends_does_not_keep_the_program_from_exiting():
+    result = run("left_running")
+    assert result.status == 0
+    assert "count_up" in result.stderr
+
+
+def test_a_host_function_cannot_wait_but_can_exit():
+    assert run("host_function_misuse").status == 7
 
 
 def test_a_graph_is_written_for_graphviz(tmp_path):

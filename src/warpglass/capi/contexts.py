@@ -8,7 +8,7 @@ import weakref
 from typing import TypeVar
 
 from warpglass import devices, settings
-from warpglass.capi import handles, process
+from warpglass.capi import handles, leftovers, process
 from warpglass.errors import CudaError
 from warpglass.machine.address_space import address_space
 from warpglass.machine.device import Device
@@ -18,10 +18,6 @@ from warpglass.machine.stream import Stream
 LEGACY_STREAM = 1
 PER_THREAD_STREAM = 2
 
-_LOST_OUTPUT = (
-    "a kernel called printf, but the program ended without waiting for it, so its text is lost, as on a real GPU; "
-    "call cudaDeviceSynchronize() after the launch"
-)
 
 Waitable = TypeVar("Waitable", Stream, Event)
 
@@ -112,13 +108,9 @@ def _after_reset(reset: Device) -> None:
 
 
 def _finish(ending: process.Ending) -> None:
-    """A fault that the program never waited for is still reported."""
     if ending == "exit":
         for context in list(_contexts):
-            context.engine.synchronize()
-            context.collect(printing=False)
-            if context.engine.state.has_output:
-                process.tell_once(_LOST_OUTPUT)
+            leftovers.finish(context)
 
 
 def _describe(address: int) -> str | None:

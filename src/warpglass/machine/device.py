@@ -17,6 +17,7 @@ from warpglass.machine.limits import Limits
 from warpglass.machine.memory import Memory
 from warpglass.machine.pools import MemoryPool
 from warpglass.machine.stream import Stream
+from warpglass.machine.work import require_may_wait
 
 if TYPE_CHECKING:
     from warpglass.devices import DeviceSpec
@@ -76,6 +77,7 @@ class Device:
 
     def wait(self) -> None:
         """Synchronise on another call's behalf, which a capture does not forbid."""
+        require_may_wait()
         self.engine.synchronize()
         self.settle(None)
 
@@ -106,6 +108,7 @@ class Device:
 
     def reset(self) -> None:
         """Finish all work and free everything. Streams, events and modules from before are stale."""
+        require_may_wait()
         self.engine.synchronize()
         self.collect()
         with self.lock:
@@ -147,6 +150,7 @@ class Device:
         return module
 
     def unload(self, module: LoadedModule) -> None:
+        require_may_wait()
         self.engine.synchronize()
         self.collect()
         for allocation in self._variables.pop(module, ()):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError
+from warpglass.machine.work import require_may_wait
 
 if TYPE_CHECKING:
     from warpglass.machine.capture import Capture
@@ -53,6 +54,7 @@ class Event:
         self.prepare_to_wait()
         marker = self.marker
         if marker is not None:
+            require_may_wait()
             marker.wait()
         self.device.settle(self)
 

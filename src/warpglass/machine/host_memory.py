@@ -8,6 +8,7 @@ import os
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _MS_ASYNC = 1
+_libc = ctypes.CDLL(None)
 
 
 def capacity() -> int:
@@ -26,4 +27,4 @@ def is_mapped(address: int, size: int) -> bool:
     """Whether the whole range belongs to the process. `msync` tells without touching it."""
     start = address - address % mmap.PAGESIZE
     length = address + size - start
-    return bool(ctypes.CDLL(None).msync(ctypes.c_void_p(start), ctypes.c_size_t(length), _MS_ASYNC) == 0)
+    return bool(_libc.msync(ctypes.c_void_p(start), ctypes.c_size_t(length), _MS_ASYNC) == 0)

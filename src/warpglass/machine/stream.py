@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from warpglass.errors import CudaError
 from warpglass.machine.engine import Queue
 from warpglass.machine.event import Event, EventWait
+from warpglass.machine.work import require_may_wait
 
 if TYPE_CHECKING:
     from warpglass.machine.capture import Capture
@@ -85,6 +86,7 @@ class Stream:
 
     def synchronize(self) -> None:
         self.prepare_to_wait()
+        require_may_wait()
         self.queue.synchronize()
         self.device.settle(self)
 

@@ -6,9 +6,10 @@ import ctypes
 from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError
+from warpglass.machine import host_memory
 from warpglass.machine.address_space import AddressSpace, Allocation, Kind
 from warpglass.machine.engine import Box
-from warpglass.machine.work import Copy, Fill
+from warpglass.machine.work import Copy, Fill, require_may_wait
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
@@ -105,6 +106,8 @@ def _locate(
         raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is not a valid pointer for this size")
     elif on_device:
         raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is host memory, not device memory")
+    elif end - address > _DIRECT_BYTES and not host_memory.is_mapped(address, end - address):
+        raise CudaError("cudaErrorInvalidValue", f"the {side} runs into memory that the process does not have")
     return allocation
 
 
@@ -122,6 +125,7 @@ def _begin_copy(stream: Stream, plan: Copy) -> bool:
 
 
 def _copy_and_wait(stream: Stream, plan: Copy, *, printing: bool) -> None:
+    require_may_wait()
     with stream.device.lock:
         done = _begin_copy(stream, plan)
         if not done:

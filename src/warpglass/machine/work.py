@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from warpglass.errors import CudaError
 from warpglass.machine.address_space import Allocation, Kind
 from warpglass.machine.engine import Box
 
@@ -103,6 +105,23 @@ class Fill:
             stream.queue.fill(self.to, self.value, self.value_size, self.width, self.height, self.depth)
 
 
+class _Caller(threading.local):
+    is_host_call = False
+
+
+_caller = _Caller()
+
+
+def in_host_call() -> bool:
+    return _caller.is_host_call
+
+
+def require_may_wait() -> None:
+    """A host function holds its stream up, so it would be waiting for itself."""
+    if _caller.is_host_call:
+        raise CudaError("cudaErrorNotPermitted", "a host function in a stream cannot wait for the device")
+
+
 @dataclass(slots=True)
 class HostCall:
     """A function of the program's. It must not raise. After a fault it is skipped, unless `after_fault`."""
@@ -118,6 +137,10 @@ class HostCall:
         def call() -> None:
             engine.flush_output()
             if self.after_fault or engine.fault is None:
-                self.function()
+                _caller.is_host_call = True
+                try:
+                    self.function()
+                finally:
+                    _caller.is_host_call = False
 
         stream.queue.call(call)

@@ -1,0 +1,48 @@
+"""Work that a program leaves on a device when it exits. A GPU drops it; we first look for a fault in it."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import threading
+
+from warpglass.capi import process
+from warpglass.machine.device import Device
+from warpglass.machine.engine import Engine
+from warpglass.machine.work import in_host_call
+
+_GRACE_SECONDS = 2
+_PR_SET_NAME = 15
+_LOST_OUTPUT = (
+    "a kernel called printf, but the program ended without waiting for it, so its text is lost, as on a real GPU; "
+    "call cudaDeviceSynchronize() after the launch"
+)
+
+
+def finish(device: Device) -> None:
+    engine = device.engine
+    if device.observers and not in_host_call():
+        engine.synchronize()  # a tool's report must be complete
+    elif not in_host_call() and not _finishes_soon(engine) and engine.fault is not None:
+        process.tell(f"the program ended without waiting for its kernels: {engine.fault.message}")
+        return
+    device.collect(printing=False)
+    if engine.state.has_output:
+        process.tell_once(_LOST_OUTPUT)
+
+
+def _finishes_soon(engine: Engine) -> bool:
+    """Wait for the engine's work, and stop it if it takes long."""
+    finished, stopped = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        ctypes.CDLL(None).prctl(_PR_SET_NAME, b"warpglass-exit")  # or it would count as a thread of the program
+        if not finished.wait(_GRACE_SECONDS):
+            stopped.set()
+            engine.interrupt()
+
+    with contextlib.suppress(RuntimeError):  # a Python host that is shutting down starts no threads
+        threading.Thread(target=watch, daemon=True).start()
+    engine.synchronize()
+    finished.set()
+    return not stopped.is_set()
