@@ -1,84 +1,150 @@
-"""Fusing a multiplication into the additions that use it, where ptxas would.
+"""Fusing a multiplication into the additions that use it, where ptxas is measured to.
 
 LLVM is never allowed to, or results would depend on the CPU and on the probes.
+
+A product is fused only if that makes the multiplication needless: all of its uses must be additions in its own basic
+block. Where an addition could take either operand, a product with one use goes first, and then the first operand.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
-from warpglass.codegen.body import CONTROL, Body, Statement, make, written
+from warpglass.codegen.body import CONTROL, Body, Statement, make, read, written
 from warpglass.ptx import ir
+from warpglass.ptx.types import BITS
 
 _TYPES = frozenset({"f32", "f64", "f16", "f16x2", "bf16", "bf16x2"})
+_APPROXIMATE = ("approx", "full")  # such a division ends by multiplying with a reciprocal
 
 
 @dataclass(frozen=True)
+class _Use:
+    index: int  # of the addition, in its block
+    position: int  # of the operand
+    is_negated: bool
+
+
+@dataclass(eq=False)
 class _Product:
-    factors: tuple[ir.Operand, ir.Operand]  # copies, which nothing assigns again
+    index: int
     modifiers: tuple[str, ...]
-    is_negated: bool = False
+    uses: list[_Use] = field(default_factory=list)
+    is_needed: bool = False  # by something that cannot be fused
 
 
 def fuse(body: Body) -> None:
-    statements: list[Statement] = []
-    products: dict[ir.Operand, _Product] = {}
-    for at in body.statements:
+    if not any(map(_is_product, body.instructions())):
+        return
+    blocks = list(_blocks(body.statements))
+    crossing = {register for block in blocks for register in _read_from_outside(block)}
+    body.statements = [statement for block in blocks for statement in _fuse_block(body, block, crossing)]
+
+
+def _blocks(statements: Sequence[Statement]) -> Iterator[list[Statement]]:
+    block: list[Statement] = []
+    for at in statements:
+        block.append(at)
         if isinstance(at, ir.Label) or at.opcode in CONTROL:
-            products.clear()
-            statements.append(at)
+            yield block
+            block = []
+    yield block
+
+
+def _read_from_outside(block: list[Statement]) -> Iterator[ir.Reg]:
+    assigned: set[ir.Reg] = set()
+    for at in block:
+        if isinstance(at, ir.Instruction):
+            yield from (register for register in read(at) if register not in assigned)
+            assigned.update(() if at.guard else written(at))
+
+
+def _modifiers_if_unrounded(at: ir.Instruction, *allowed: str) -> tuple[str, ...] | None:
+    """Those that a product and an addition must share."""
+    shared = tuple(word for word in at.modifiers if word not in allowed)
+    is_unrounded = len(at.operands) == 3 and bool(shared) and shared[-1] in _TYPES and shared[:-1] in ((), ("ftz",))
+    return shared if is_unrounded else None
+
+
+def _is_product(at: ir.Instruction) -> bool:
+    multiplies = at.opcode == "mul" or (at.opcode == "div" and any(word in _APPROXIMATE for word in at.modifiers))
+    return multiplies and not at.guard and _modifiers_if_unrounded(at, *_APPROXIMATE) is not None
+
+
+def _find_products(block: list[Statement], crossing: set[ir.Reg]) -> list[_Product]:
+    products: list[_Product] = []
+    held: dict[ir.Operand, tuple[_Product, bool]] = {}  # by register, with whether it is negated
+    for index, at in enumerate(block):
+        if isinstance(at, ir.Label) or not (held or _is_product(at)):
             continue
-        product = _product_made(body, at, products, statements)
-        statements += _fused(body, at, products) if at.opcode in ("add", "sub") and products else [at]
-        for register in written(at) if products else ():
-            products.pop(register, None)
-        if product:
-            products[at.operands[0]] = product
-    body.statements = statements
+        result = _follow(at, index, held)
+        for register in written(at):
+            if register in held:
+                held.pop(register)[0].is_needed |= bool(at.guard)
+        if _is_product(at):
+            products.append(_Product(index, _modifiers_if_unrounded(at, *_APPROXIMATE) or ()))
+            result = products[-1], False
+        if result:
+            held[at.operands[0]] = result
+    for holder, (product, _) in held.items():
+        product.is_needed |= holder in crossing
+    return [product for product in products if product.uses and not product.is_needed]
 
 
-def _is_unrounded(at: ir.Instruction) -> bool:
-    return (
-        len(at.operands) == 3
-        and bool(at.modifiers)
-        and at.modifiers[-1] in _TYPES
-        and set(at.modifiers[:-1]) <= {"ftz", "sat"}
-    )
+def _follow(
+    at: ir.Instruction, index: int, held: dict[ir.Operand, tuple[_Product, bool]]
+) -> tuple[_Product, bool] | None:
+    """Note how an instruction uses products, and return the one that it merely copies or negates."""
+    is_unary = len(at.operands) == 2 and isinstance(at.operands[0], ir.Reg) and not at.guard
+    if is_unary and at.operands[1] in held:
+        product, is_negated = held[at.operands[1]]
+        if at.opcode == "mov" or (at.opcode == "neg" and at.modifiers == product.modifiers):
+            return product, is_negated != (at.opcode == "neg")
+    modifiers = _modifiers_if_unrounded(at, "sat") if at.opcode in ("add", "sub") else None
+    for register in read(at):
+        if register in held:
+            product, is_negated = held[register]
+            if product.modifiers == modifiers and register in at.operands[1:]:
+                product.is_needed |= any(use.index == index for use in product.uses)
+                product.uses.append(_Use(index, at.operands.index(register, 1), is_negated))
+            else:
+                product.is_needed = True
+    return None
 
 
-def _product_made(
-    body: Body, at: ir.Instruction, products: dict[ir.Operand, _Product], out: list[Statement]
-) -> _Product | None:
-    if at.guard or len(at.operands) < 2 or not isinstance(at.operands[0], ir.Reg):
-        return None
-    if at.opcode == "mul" and _is_unrounded(at) and "sat" not in at.modifiers:
-        copies = [body.new_register(x.type) if isinstance(x, ir.Reg) else x for x in at.operands[1:]]
-        for copy, factor in zip(copies, at.operands[1:], strict=True):
-            if isinstance(factor, ir.Reg):
-                out.append(make(at, f"mov.{factor.type}", copy, factor))
-        return _Product((copies[0], copies[1]), at.modifiers)
-    product = products.get(at.operands[1]) if at.opcode in ("mov", "neg") else None
-    if product and at.opcode == "neg":
-        return (
-            replace(product, is_negated=not product.is_negated) if at.modifiers[-1] == product.modifiers[-1] else None
-        )
-    return product
-
-
-def _fused(body: Body, at: ir.Instruction, products: dict[ir.Operand, _Product]) -> list[ir.Instruction]:
-    if not _is_unrounded(at):
-        return [at]
-    result, type = at.operands[0], at.modifiers[-1]
-    for position in (1, 2):
-        product = products.get(at.operands[position])
-        if product is None or product.modifiers != tuple(word for word in at.modifiers if word != "sat"):
+def _fuse_block(body: Body, block: list[Statement], crossing: set[ir.Reg]) -> Iterator[Statement]:
+    products = _find_products(block, crossing)
+    products.sort(key=lambda product: (len(product.uses) > 1, product.uses[0].index, product.uses[0].position))
+    copies: dict[int, list[ir.Reg]] = {}  # of each fused product's factors, which nothing assigns again
+    additions: dict[int, tuple[_Use, list[ir.Reg]]] = {}
+    for product in products:
+        if not any(use.index in additions for use in product.uses):
+            type = product.modifiers[-1]
+            copies[product.index] = [body.new_register(type), body.new_register(type)]
+            additions |= {use.index: (use, copies[product.index]) for use in product.uses}
+    for index, at in enumerate(block):
+        if isinstance(at, ir.Instruction) and index in additions:
+            yield from _fused(body, at, *additions[index])
             continue
-        (a, b), c, steps = product.factors, at.operands[3 - position], []
-        if product.is_negated != (at.opcode == "sub" and position == 2):
-            steps.append(make(at, f"negate.{type}", negated := body.new_register(type), a))
-            a = negated
-        if at.opcode == "sub" and position == 1:
-            steps.append(make(at, f"negate.{type}", negated := body.new_register(type), c))
-            c = negated
-        return [*steps, make(at, ".".join(("fma.rn", *at.modifiers)), result, a, b, c, guarded=True)]
-    return [at]
+        if isinstance(at, ir.Instruction) and index in copies:
+            yield from _copy_factors(at, copies[index])
+        yield at
+
+
+def _copy_factors(at: ir.Instruction, copies: list[ir.Reg]) -> list[ir.Instruction]:
+    if at.opcode == "div":
+        return [make(at, ".".join(("factors", *at.modifiers)), ir.Group("|", tuple(copies)), *at.operands[1:])]
+    move = f"mov.{copies[0].type}" if copies[0].type in ("f32", "f64") else f"mov.b{BITS[copies[0].type]}"
+    return [make(at, move, copy, factor) for copy, factor in zip(copies, at.operands[1:], strict=True)]
+
+
+def _fused(body: Body, at: ir.Instruction, use: _Use, factors: list[ir.Reg]) -> Iterator[ir.Instruction]:
+    (a, b), c, type = factors, at.operands[3 - use.position], at.modifiers[-1]
+    if use.is_negated != (at.opcode == "sub" and use.position == 2):
+        yield make(at, f"negate.{type}", negated := body.new_register(type), a)
+        a = negated
+    if at.opcode == "sub" and use.position == 1:
+        yield make(at, f"negate.{type}", negated := body.new_register(type), c)
+        c = negated
+    yield make(at, ".".join(("fma.rn", *at.modifiers)), at.operands[0], a, b, c, guarded=True)
