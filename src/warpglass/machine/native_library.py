@@ -16,7 +16,7 @@ from warpglass.toolchain.native import shared_library
 _FLAGS = ("-O2", "-std=gnu11", "-fvisibility=hidden", "-fno-strict-aliasing", "-pthread", "-Wl,--no-as-needed", "-lm")
 
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
-    "wg_start": (None, c_int),
+    "wg_set_threads": (None, c_int),
     "wg_set_callbacks": (None, c_void_p, c_void_p),
     "wg_arena_reserve": (c_void_p,),
     "wg_arena_grow": (c_int, c_uint64),
@@ -65,5 +65,5 @@ def _load() -> ctypes.CDLL:
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(library, name)
         function.restype, function.argtypes = result, arguments
-    library.wg_start(settings.threads())
+    library.wg_set_threads(settings.threads())
     return library

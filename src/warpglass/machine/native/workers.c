@@ -230,7 +230,12 @@ static void after_fork_in_child(void) {
     pthread_mutex_unlock(&scheduler_lock);
 }
 
-EXPORT void wg_start(int threads) {
-    thread_limit = threads;
+__attribute__((constructor)) static void prepare_for_forks(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+EXPORT void wg_set_threads(int threads) {
+    pthread_mutex_lock(&scheduler_lock);
+    thread_limit = threads;
+    pthread_mutex_unlock(&scheduler_lock);
 }
