@@ -214,6 +214,31 @@ static void graph_parameters() {
     printf("%d\n", result);
 }
 
+static void conditional_nodes() {
+    CUcontext context = start();
+    CUmodule module;
+    CUgraph graph;
+    CUgraphExec executable;
+    CUfunction function = load_add(&module);
+    CUdeviceptr word = zeroed_word();
+    CHECK(cuGraphCreate(&graph, 0));
+    for (int condition : {0, 1}) {
+        CUgraphNode node;
+        CUgraphNodeParams branch = {CU_GRAPH_NODE_TYPE_CONDITIONAL};
+        CUDA_CONDITIONAL_NODE_PARAMS &how = branch.conditional;
+        CHECK(cuGraphConditionalHandleCreate(&how.handle, graph, context, condition, CU_GRAPH_COND_ASSIGN_DEFAULT));
+        how.type = CU_GRAPH_COND_TYPE_IF, how.size = 1, how.ctx = context;
+        CHECK(cuGraphAddNode(&node, graph, NULL, NULL, 0, &branch));
+        int amount = condition ? 3 : 50;
+        void *params[] = {&word, &amount};
+        CUDA_KERNEL_NODE_PARAMS launch = {function, 1, 1, 1, 1, 1, 1, 0, params};
+        CHECK(cuGraphAddKernelNode(&node, how.phGraph_out[0], NULL, 0, &launch));
+    }
+    CHECK(cuGraphInstantiate(&executable, graph, 0));
+    CHECK(cuGraphLaunch(executable, 0));
+    printf("%d\n", read(word));
+}
+
 static void faulting_kernel() {
     start();
     CUmodule module;
@@ -244,6 +269,7 @@ int main(int, char **arguments) {
     SCENARIO(mapped_twice);
     SCENARIO(wait_for_a_value);
     SCENARIO(graph_parameters);
+    SCENARIO(conditional_nodes);
     SCENARIO(faulting_kernel);
     SCENARIO(load_file, arguments[2]);
 }

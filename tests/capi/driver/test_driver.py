@@ -26,6 +26,7 @@ def scenario(*arguments):
         ("mapped_twice", "1 42 1 1 1"),
         ("wait_for_a_value", "600 42"),
         ("graph_parameters", "1 9 36"),
+        ("conditional_nodes", "3"),
     ],
 )
 def test_scenario(name, expected):

@@ -6,17 +6,19 @@ from warpglass.capi import graphing, launching
 from warpglass.capi.driver.copies import plan_described
 from warpglass.capi.driver.library import api, context, require
 from warpglass.capi.driver.modules import function_at
-from warpglass.capi.exports import In, Out, Pointer, Size
+from warpglass.capi.exports import In, Out, Pointer, Size, UInt, UInt64
 from warpglass.capi.generated import driver_enums as enums
 from warpglass.capi.generated.driver_structs import CUDA_KERNEL_NODE_PARAMS, CUDA_MEMCPY3D_st, CUgraphNodeParams_st
 from warpglass.capi.generated.runtime_structs import cudaGraphNodeParams, cudaKernelNodeParams
 from warpglass.capi.graphing import executables, graphs, nodes
-from warpglass.capi.runtime import graph_queries, graph_work
+from warpglass.capi.runtime import graph_nodes, graph_queries, graph_work
 from warpglass.capi.shim.values import Record
 from warpglass.errors import CudaError, UnsupportedError
 from warpglass.machine.graph import Node
-from warpglass.machine.graph_memory import GraphAllocate
 from warpglass.machine.work import Copy, Launch, Work
+
+# The other kinds of node are laid out as the runtime's are.
+_OWN_KINDS = (enums.CU_GRAPH_NODE_TYPE_KERNEL, enums.CU_GRAPH_NODE_TYPE_MEMCPY, enums.CU_GRAPH_NODE_TYPE_BATCH_MEM_OP)
 
 
 @api.export
@@ -83,11 +85,20 @@ def cuGraphAddNode_v2(
     params: Out[CUgraphNodeParams_st],
 ) -> None:  # fmt: skip
     wanted = params.get()
-    work = _any_kind(wanted)
-    _add(node, graph, after, count, work)
-    if isinstance(work, GraphAllocate):
-        wanted.alloc.dptr = work.address
-        params.set(wanted)
+    context()
+    if wanted.type in _OWN_KINDS:
+        _add(node, graph, after, count, _any_kind(wanted))
+    else:
+        as_runtime: Out[cudaGraphNodeParams] = Out(params.address, Record(cudaGraphNodeParams))
+        graph_nodes.cudaGraphAddNode(node, graph, after, edge_data, count, as_runtime)
+
+
+@api.export
+def cuGraphConditionalHandleCreate(
+    handle: Out[UInt64], graph: Pointer, owner: Pointer, default: UInt, flags: UInt
+) -> None:
+    require(context(owner) is context(), "the condition's context must be the current one")
+    graph_nodes.cudaGraphConditionalHandleCreate(handle, graph, default, flags)
 
 
 @api.export
