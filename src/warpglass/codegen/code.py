@@ -72,6 +72,7 @@ class Code:
         self._allocas: list[str] = []
         self._lines: list[str] = []
         self._names = 0
+        self.masks: dict[str, Value] = {}  # what each vector of predicates was made from, by its name
         self.known_here: dict[Hashable, Any] = {}  # results that were computed on every path to this point
         self._scratch: dict[tuple[str, int], Value] = {}
 
@@ -164,6 +165,19 @@ class Code:
     def branch(self, condition: Value, taken: str, otherwise: str, likely: bool | None = None) -> None:
         weights = "" if likely is None else f", !prof !{_LIKELY if likely else _UNLIKELY}"
         self.write(f"br {condition}, label %{taken}, label %{otherwise}{weights}")
+
+    def switch(self, selector: Value, cases: dict[int, str], otherwise: str) -> None:
+        table = " ".join(f"i32 {number}, label %{label}" for number, label in cases.items())
+        self.write(f"switch {selector}, label %{otherwise} [{table}]")
+
+    def choose(self, choice: Value | None, labels: Sequence[str]) -> None:
+        """Go to the only label, to the first of two if a predicate holds, or to the one with that index."""
+        if choice is None:
+            self.jump(labels[0])
+        elif choice.type.bits == 1:
+            self.branch(choice, labels[0], labels[1])
+        else:
+            self.switch(choice, dict(enumerate(labels[:-1])), labels[-1])
 
     def jump_if(self, condition: Value, label: str, likely: bool | None = None) -> None:
         onward = self.label()

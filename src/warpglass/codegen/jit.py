@@ -51,9 +51,16 @@ def version() -> str:
     return ".".join(map(str, llvm.llvm_version_info))
 
 
-def _machine(cpu: Cpu, level: int = 2) -> Any:
+@functools.cache
+def _initialise() -> None:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    # The scheduler would run a warp's slices one after another, each waiting on its own latencies.
+    llvm.set_option("warpglass", "-enable-misched=false")
+
+
+def _machine(cpu: Cpu, level: int = 2) -> Any:
+    _initialise()
     # Without this, some processors get a branch for every lane of a gather.
     features = cpu.features + (",+fast-gather" if "avx2" in cpu.flags else "")
     target = llvm.Target.from_triple(cpu.triple)

@@ -59,7 +59,7 @@ def translate(
 
     unit = Unit(cpu_features)
     unit.param_bytes, unit.local_bytes = layout.param_bytes, layout.local_bytes
-    emitted = emit_kernel(unit, symbol, body, flow)
+    emitted = emit_kernel(unit, symbol, body, flow, optimise=optimise)
     points, slots = [], []
     for point in emitted.points:
         fields = (

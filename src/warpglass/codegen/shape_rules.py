@@ -95,7 +95,7 @@ def _combine_predicates(a: Shaped, b: Shaped, combine: Callable[[Any, Any], Any]
     """As bit masks, which is how branches want them."""
     if is_uniform(a.shape) and is_uniform(b.shape):
         return None
-    return Shaped.of(combine(a.base.ballot(), b.base.ballot()).regroup(PRED, WARP))
+    return Shaped.of(combine(a.base.ballot(), b.base.ballot()).predicates())
 
 
 def _compare(a: Shaped, b: Shaped, relation: str, signed: bool) -> Shaped | None:
@@ -119,7 +119,7 @@ def _compare(a: Shaped, b: Shaped, relation: str, signed: bool) -> Shaped | None
     masks = [sum(holds(offset, n) << lane for lane, offset in enumerate(x.offsets)) for n in range(first, last + 1)]
     distance = minimum(maximum(right.to(S64) - left.to(S64), first), last) - first
     mask = left.code.table(U32, masks).element(U32, distance).load(U32, align=4, region="launch")
-    return Shaped.of(mask.regroup(PRED, WARP))
+    return Shaped.of(mask.predicates())
 
 
 def _define(name: str, rule: Rule, result: Type, *sources: Type) -> None:

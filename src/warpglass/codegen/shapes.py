@@ -33,7 +33,7 @@ class Extension:
 
 @dataclass(frozen=True, slots=True)
 class Linear:
-    """base + offsets[lane] + Σ stride × pattern[lane] + Σ extension, wrapping at the value's width.
+    """base + offsets[lane] + sum of stride * pattern[lane] + sum of extension, wrapping at the value's width.
 
     The base, the strides and the extensions' inner values are known only at run time. Lane 0 has offset 0, and 0 in
     every pattern.

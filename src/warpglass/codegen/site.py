@@ -8,7 +8,7 @@ from typing import Any
 
 from warpglass.abi.constants import FaultKind
 from warpglass.codegen.code import Code
-from warpglass.codegen.values import PRED, PTR, U32, U64, WARP, Type, Value, intrinsic
+from warpglass.codegen.values import PTR, U32, U64, Type, Value, intrinsic
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Site:
     @property
     def active(self) -> Value:
         """The mask as a vector of predicates."""
-        return self.mask.regroup(PRED, WARP)
+        return self.mask.predicates()
 
     @property
     def first_lane(self) -> Value:

@@ -73,7 +73,7 @@ def literal(type: Type, number: float) -> str:
 class Value:
     """`lanes` is 0 for a scalar. A binary operator's result has the type of its first Value."""
 
-    __slots__ = ("code", "constant", "is_flushed", "lanes", "text", "type")
+    __slots__ = ("code", "constant", "is_flushed", "is_saturated", "lanes", "text", "type")
 
     def __init__(self, code: Code, type: Type, lanes: int, text: str, constant: float | None = None) -> None:
         self.code = code
@@ -82,6 +82,7 @@ class Value:
         self.text = text
         self.constant = constant  # known only for literals
         self.is_flushed = False  # known not to be subnormal, so that a chain of `.ftz` flushes each value once
+        self.is_saturated = False  # known to be in [0, 1]
 
     def __str__(self) -> str:
         return f"{self.type.llvm(self.lanes)} {self.text}"
@@ -272,7 +273,18 @@ class Value:
 
     def ballot(self) -> Value:
         """A warp's predicates as a u32."""
+        if self.text in self.code.masks:
+            return self.code.masks[self.text]
         return self.regroup(U32, 0) if self.lanes else self.to(PRED).view(Type("s", 1)).to(U32)
+
+    def predicates(self) -> Value:
+        """The reverse of `ballot`. Without mask registers, LLVM may take a plain cast apart bit by bit."""
+        if "avx512f" in self.code.unit.cpu_features:
+            lanes = self.regroup(PRED, WARP)
+        else:
+            lanes = (self.code.vector(U32, [1 << lane for lane in range(WARP)]) & self).ne(0)
+        self.code.masks[lanes.text] = self
+        return lanes
 
     # Host memory, unchecked. `region` names memory that nothing else overlaps.
 

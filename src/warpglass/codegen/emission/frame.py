@@ -104,7 +104,7 @@ class RegisterFile:
         else:
             pieces = [variable.get() for variable in self._homes(register)]
         if register.type == PRED:
-            pieces = [pieces[0].regroup(PRED, WARP) if shape == VARYING else pieces[0].to(PRED)]
+            pieces = [pieces[0].predicates() if shape == VARYING else pieces[0].to(PRED)]
         return Shaped.from_pieces(shape, iter(pieces))
 
     def _store(self, register: Register, pieces: list[Value]) -> None:

@@ -13,16 +13,18 @@ from warpglass.abi.constants import DONE_POINT, START_POINT
 from warpglass.abi.structs import Strand
 from warpglass.codegen.analysis.divergence import after_splits, live_elsewhere, parked_at
 from warpglass.codegen.analysis.flow import BasicBlock, Flow
+from warpglass.codegen.analysis.lone_loops import find_lone_loops
 from warpglass.codegen.body import Body
 from warpglass.codegen.code import Code, Unit
+from warpglass.codegen.emission.emitter import Place
 from warpglass.codegen.emission.frame import Frame, is_constant
+from warpglass.codegen.emission.lone_lanes import finish_alone_if_few
 from warpglass.codegen.emission.masks import Masks
 from warpglass.codegen.emission.stops import NEXT_STRAND, STOPPED, Stop, Stops, live_at
-from warpglass.codegen.emission.warp import Place, WarpEmitter, exchange_rows
+from warpglass.codegen.emission.warp import WarpEmitter, exchange_rows
 from warpglass.codegen.graphs import members
 from warpglass.codegen.site import read_field, write_field
-from warpglass.codegen.values import PRED, PTR, U32, WARP, Value, minimum
-from warpglass.ptx import ir
+from warpglass.codegen.values import PRED, PTR, U32, WARP, Value
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class Emitted:
     places: list[Place]
 
 
-def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow) -> Emitted:
-    split = after_splits(flow)
+def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow, *, optimise: bool) -> Emitted:
+    split, lone_loops = after_splits(flow), find_lone_loops(flow) if optimise else {}
     frame = _plan_frame(flow, split)
     code = Code(unit)
     resident, first, end, may_repeat = (code.parameter(type) for type in (PTR, PTR, PTR, U32))
@@ -55,6 +57,8 @@ def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow) -> Emitted:
     for block in flow.blocks[:-1]:
         masks.enter(block)
         is_whole = has_whole_warps and not block.frontier and block not in split
+        if block in lone_loops:
+            finish_alone_if_few(warp, masks, lone_loops[block])
         warp.run(block, is_whole=is_whole, may_be_split=block in split)
         _emit_branch(code, warp, masks, flow, block)
     masks.enter(flow.blocks[-1])
@@ -64,7 +68,7 @@ def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow) -> Emitted:
     code.place("dispatch")
     cases = {number: f"resume{number}" for number in range(len(stops.points)) if number != DONE_POINT}
     if len(cases) > 1:
-        _switch(read_field(strand, Strand, "resume", region="frame"), cases, NEXT_STRAND)
+        code.switch(read_field(strand, Strand, "resume", region="frame"), cases, NEXT_STRAND)
     else:
         code.jump(f"resume{START_POINT}")
 
@@ -92,36 +96,21 @@ def _plan_frame(flow: Flow, split: set[BasicBlock]) -> Frame:
     return Frame(homed, parked, max(rows, default=0))
 
 
-def _switch(selector: Value, cases: dict[int, str], otherwise: str) -> None:
-    table = " ".join(f"i32 {number}, label %{label}" for number, label in cases.items())
-    selector.code.write(f"switch {selector}, label %{otherwise} [{table}]")
-
-
 def _emit_branch(code: Code, warp: WarpEmitter, masks: Masks, flow: Flow, block: BasicBlock) -> None:
-    mask, targets = warp.mask, block.targets
-    choice = warp.registers.get(block.condition).value() if block.condition else None
-    if block.branch and choice is None:
-        index = block.branch.instruction.operands[0]
-        choice = code.const(U32, index.value if isinstance(index, ir.Imm) else 0)
+    mask, targets, choice = warp.mask, block.targets, warp.choice_of(block)
     warp.registers.end_block(live_elsewhere(flow, block) | block.live_out)
     if choice is None:
         masks.send_all(block, targets[0], mask)
         return
-    is_predicate = choice.type == PRED
-    if not is_predicate:
-        choice = minimum(choice.bits.to(U32), len(targets) - 1)
     if block.diverges:
-        taken = [choice.ballot()] if is_predicate else [choice.eq(n).ballot() for n in range(len(targets))]
+        taken = [choice.ballot()] if choice.type == PRED else [choice.eq(n).ballot() for n in range(len(targets))]
         lanes_to: dict[BasicBlock, Value] = {}
         for target, lanes in zip(targets, [*taken, ~taken[0]], strict=False):
             lanes_to[target] = lanes_to[target] | lanes & mask if target in lanes_to else lanes & mask
         masks.send(block, lanes_to)
         return
     labels = [code.label() for _ in targets]
-    if is_predicate:
-        code.branch(choice, labels[0], labels[1])
-    else:
-        _switch(choice, dict(enumerate(labels[:-1])), labels[-1])
+    code.choose(choice, labels)
     for label, target in zip(labels, targets, strict=True):
         code.place(label)
         masks.send_all(block, target, mask)

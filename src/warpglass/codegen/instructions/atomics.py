@@ -57,7 +57,7 @@ def _update_of(op: Operation, name: str, space: Space) -> Callable[..., Value]:
         return _ON_HALVES[op.type_names[0], name]
     if op.type == F32 and name == "add":
         return _add_singles if space == Space.SHARED else _add_flushing
-    if op.type_names[0][0] in "bus" and op.type_names[0] not in HALF_FORMATS or (op.type, name) == (F64, "add"):
+    if (op.type_names[0][0] in "bus" and op.type_names[0] not in HALF_FORMATS) or (op.type, name) == (F64, "add"):
         return _ON_INTEGERS[name]
     raise op.unsupported()
 

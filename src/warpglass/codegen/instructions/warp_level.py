@@ -113,7 +113,7 @@ def match(op: Operation) -> None:
 
 
 def _reduce(a: Value, members: Value, operation: str) -> Value:
-    return select(members.regroup(PRED, WARP), a, _IDENTITIES[operation]).reduce(operation)
+    return select(members.predicates(), a, _IDENTITIES[operation]).reduce(operation)
 
 
 @outlined

@@ -51,7 +51,9 @@ def load(
         is_long = by_span.piece_count(spans, access, is_store=False) > _MOST_INLINE_PIECES
         arguments = (pointers, spans, access)
         values = outline(by_span.load_spans, *arguments) if is_long else by_span.load_spans(*arguments)
-        return values if is_scalar or not access.is_global and len(spans) == 1 else [value.splat() for value in values]
+        return (
+            values if is_scalar or (not access.is_global and len(spans) == 1) else [value.splat() for value in values]
+        )
 
     if not access.is_global and len(spans) == 1:
         if not was_checked:

@@ -30,7 +30,7 @@ _WORTH_A_GATHER = 10  # running lanes
 
 @dataclass(frozen=True)
 class Places:
-    """Lane i's memory is at base + index[i] × scale. Without a base, the indices are addresses."""
+    """Lane i's memory is at base + index[i] * scale. Without a base, the indices are addresses."""
 
     base: Value | None
     index: Value
