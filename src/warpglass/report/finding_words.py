@@ -1,0 +1,64 @@
+"""The phrases that describe findings, shared by the terminal, the page and SARIF."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from warpglass.check.schema import Finding, Place, Related, Report, Subject
+from warpglass.report.wording import counted, ending_sentence, location
+
+
+def place(where: Place) -> str:
+    return location(where["file"], where["line"], where["column"])
+
+
+def thread(who: Finding | Related) -> str:
+    """Such as "thread (31,0,0) of block (0,0,0)", or "" on the host."""
+    parts = []
+    if who["thread"] is not None:
+        parts.append(f"thread {_coordinates(who['thread'])}")
+    if who["block"] is not None:
+        parts.append(f"block {_coordinates(who['block'])}")
+    return " of ".join(parts)
+
+
+def _coordinates(values: list[int]) -> str:
+    return "(" + ",".join(map(str, values)) + ")"
+
+
+def actor(finding: Finding) -> str:
+    """Who met the finding first, and how often it happened."""
+    who = "on the host" if finding["kernel"] is None else f"in kernel {finding['kernel']}"
+    if thread(finding):
+        who += f", {thread(finding)}"
+    if finding["count"] > 1:
+        who += f"; {finding['count']:,} times in all"
+    return who
+
+
+def subject(about: Subject) -> str:
+    size = counted(about["size"], "byte")
+    what = f"variable {about['name']}" if about["name"] else "an allocation"
+    described = f"{what} ({size} of {about['space']} memory)"
+    return described if about["offset"] is None else f"byte {about['offset']:,} of {described}"
+
+
+def note(related: Related) -> str:
+    return f"{related['note']}, by {thread(related)}" if thread(related) else related["note"]
+
+
+def caveats(report: Report) -> list[str]:
+    """Why the report may not be the whole story."""
+    ending = ending_sentence(report["ending"])
+    return [ending, *report["notes"]] if ending else report["notes"]
+
+
+def verdict(report: Report) -> str:
+    launches = counted(report["launches"], "launch", "launches")
+    kinds = Counter(finding["kind"] for finding in report["findings"])
+    if kinds:
+        by_kind = ", ".join(f"{number} {kind}" for kind, number in kinds.most_common())
+        sentence = f"{counted(kinds.total(), 'finding')} in {launches} ({by_kind})"
+    else:
+        sentence = f"no findings in {launches}"
+    return f"{sentence}; {report['suppressed']:,} suppressed" if report["suppressed"] else sentence

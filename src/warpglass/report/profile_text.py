@@ -1,0 +1,111 @@
+"""A profile in a screenful: the totals, the costliest kernels, and what to change."""
+
+from __future__ import annotations
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+
+from warpglass.profile import metrics
+from warpglass.profile.schema import Advice, Kernel, Profile
+from warpglass.report import profile_words as words
+from warpglass.report.excerpt import Excerpt
+from warpglass.report.terminal import quote, say, text
+from warpglass.report.wording import counted, duration, location, shortened, source_lines
+
+MOST_KERNELS = 12
+MOST_ADVICE = 5
+_LONGEST_NAME = 60
+_WIDTH_FOR_RATIOS = 110
+
+
+def render(profile: Profile, console: Console) -> None:
+    device = profile["hardware"]["name"]
+    say(console, "warpglass: ", (f"profile on {device}", "bold"), f" ({words.nature_of_times(profile)})")
+    say(console, _totals(profile))
+    if profile["kernels"]:
+        console.line()
+        _kernels(profile, console)
+        console.line()
+        _all_advice(profile, console)
+    for caveat in words.caveats(profile):
+        say(console, ("note: ", "bold yellow"), caveat)
+
+
+def _totals(profile: Profile) -> str:
+    parts = ["No kernel was launched"]
+    if profile["launch_count"]:
+        parts = [f"{duration(profile['kernel_time_us'])} in {counted(profile['launch_count'], 'launch', 'launches')}"]
+    if profile["copy_time_us"]:
+        parts.append(f"{duration(profile['copy_time_us'])} in copies")
+    if profile["time_us"]:
+        parts.append(f"{duration(profile['time_us'])} from start to end")
+    return ", ".join(parts) + "."
+
+
+def _kernels(profile: Profile, console: Console) -> None:
+    has_ratios = console.width >= _WIDTH_FOR_RATIOS
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column("kernel", overflow="fold", style="bold")
+    for heading in ("launches", "time", "share"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    table.add_column("limited by", no_wrap=True)
+    for heading in ("occupancy", "lanes", "sectors", "wavefronts") if has_ratios else ():
+        table.add_column(heading, justify="right", no_wrap=True)
+
+    bottlenecks = {launch["id"]: launch["bottleneck"] for launch in profile["launches"]}
+    for kernel in profile["kernels"][:MOST_KERNELS]:
+        cells = [
+            shortened(kernel["name"], _LONGEST_NAME),
+            f"{kernel['launches']:,}",
+            duration(kernel["time_us"]),
+            f"{kernel['time_us'] / (profile['kernel_time_us'] or 1):.0%}",
+            bottlenecks.get(kernel["slowest"], ""),
+            *(_ratios(kernel) if has_ratios else ()),
+        ]
+        table.add_row(*map(text, cells))
+    console.print(table)
+
+    rest = profile["kernels"][MOST_KERNELS:]
+    if rest:
+        time = duration(sum(kernel["time_us"] for kernel in rest))
+        say(console, (f"and {counted(len(rest), 'more kernel')}, {time} in all", "dim"))
+
+
+def _ratios(kernel: Kernel) -> list[str]:
+    counts = kernel["metrics"]
+    per_request = (words.sectors_per_request(counts), words.wavefronts_per_request(counts))
+    return [
+        f"{counts.get(metrics.ACHIEVED_OCCUPANCY, 0):.0f}%",
+        f"{counts.get(metrics.ACTIVE_LANES, 0):.0f}/32",
+        *("-" if ratio is None else f"{ratio:.1f}/req" for ratio in per_request),
+    ]
+
+
+def _all_advice(profile: Profile, console: Console) -> None:
+    if not profile["advice"]:
+        say(console, "No advice: the model sees no change that would save much time.")
+    for advice in profile["advice"][:MOST_ADVICE]:
+        _advice(advice, profile["sources"], console)
+        console.line()
+    if len(profile["advice"]) > MOST_ADVICE:
+        say(console, f"--html and --json have {len(profile['advice']) - MOST_ADVICE:,} more, each saving less.")
+
+
+def _advice(advice: Advice, sources: dict[str, str], console: Console) -> None:
+    say(
+        console,
+        (f"{location(advice['file'], advice['line']) or 'warpglass'}: ", "bold"),
+        (f"{advice['kind']}: ", "bold magenta"),
+        (f"could save {duration(advice['saving_us'])}", "bold"),
+        f", {advice['saving_pct']:.0f}% of {shortened(advice['name'], _LONGEST_NAME)}",
+    )
+    lines = source_lines(sources.get(advice["file"], ""))
+    if 0 < advice["line"] <= len(lines):
+        quote(console, advice["line"], Excerpt.of(lines[advice["line"] - 1]))
+    prose = Table.grid(padding=(0, 1))
+    prose.add_column(justify="right", no_wrap=True)
+    prose.add_column(overflow="fold")
+    prose.add_row(text(("cause:", "dim")), text(advice["cause"]))
+    prose.add_row(text(("cure:", "bold green")), text(advice["cure"]))
+    console.print(Padding(prose, (0, 0, 0, 1), expand=False))

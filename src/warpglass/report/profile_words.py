@@ -1,0 +1,30 @@
+"""Figures and phrases about a profile that the terminal and the page both give."""
+
+from __future__ import annotations
+
+from warpglass.profile import metrics
+from warpglass.profile.schema import Metrics, Profile
+from warpglass.report.wording import ending_sentence
+
+
+def sectors_per_request(counts: Metrics) -> float | None:
+    """For global memory. A warp that reads 32 consecutive floats takes 4."""
+    sectors = sum(counts.get(metrics.sectors("global", operation), 0) for operation in metrics.OPERATIONS)
+    requests = sum(counts.get(metrics.requests("global", operation), 0) for operation in metrics.OPERATIONS)
+    return sectors / requests if requests else None
+
+
+def wavefronts_per_request(counts: Metrics) -> float | None:
+    """For shared memory. A 32-bit access without bank conflicts takes 1."""
+    wavefronts = sum(counts.get(metrics.wavefronts(operation), 0) for operation in metrics.OPERATIONS)
+    requests = sum(counts.get(metrics.shared_instructions(operation), 0) for operation in metrics.OPERATIONS)
+    return wavefronts / requests if requests else None
+
+
+def nature_of_times(profile: Profile) -> str:
+    return "predicted times" if profile["hardware"]["calibrated"] else "predicted times, uncalibrated"
+
+
+def caveats(profile: Profile) -> list[str]:
+    ending = ending_sentence(profile["ending"])
+    return [ending, *profile["notes"]] if ending else profile["notes"]
