@@ -57,10 +57,11 @@ void __cudaRegisterManagedVar(void *binary, void *host, char *device, const char
     wg_register((struct registration){host, binary, name, size, .kind = MANAGED});
 }
 
-void __cudaRegisterTexture(void *binary, void *host, void *device, const char *name, int dimensions, int normalized) {
+/* Of a reference's two names, the first is the one in the PTX. */
+void __cudaRegisterTexture(void *binary, void *host, const char *name, const char *cxx, int dimensions, int normalized) {
     wg_register((struct registration){host, binary, name, dimensions, TEXTURE, normalized});
 }
 
-void __cudaRegisterSurface(void *binary, void *host, void *device, const char *name, int dimensions) {
+void __cudaRegisterSurface(void *binary, void *host, const char *name, const char *cxx, int dimensions) {
     wg_register((struct registration){host, binary, name, dimensions, .kind = SURFACE});
 }

@@ -123,7 +123,8 @@ def multiply(registers: Factors, c: list[Value], arithmetic: Arithmetic) -> list
     elif BITS[arithmetic.a] == 8:
         total = _eight_bit_product(factors, total, result)
     else:
-        total = tiles.fused_product(factors, total, 2.0**-14 if arithmetic.a == "f16" else 2.0**-126, result)
+        lowest_exponent = tiles.LOWEST_HALF_EXPONENT if arithmetic.a == "f16" else tiles.LOWEST_SINGLE_EXPONENT
+        total = tiles.fused_product(factors, total, lowest_exponent, result)
     return _registers(total, arithmetic.d)
 
 
@@ -199,7 +200,7 @@ def _eight_bit_product(factors: Factors, c: Value, result: Type) -> Value:
     for odd in (0, 1):
         b = factors.b if factors.picks else pairs(factors.b, odd)
         half = Factors(pairs(factors.a, odd), b, factors.rows, pairs(factors.picks, odd))
-        total = outline(tiles.fused_product, half, total, 2.0**-14, result)
+        total = outline(tiles.fused_product, half, total, tiles.LOWEST_HALF_EXPONENT, result)
     return canonical(total + c)
 
 

@@ -10,28 +10,36 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from warpglass.codegen.code import outline
 from warpglass.codegen.instructions.rounding import canonical, directed_fma, is_finite, to_single
 from warpglass.codegen.values import (
     F16,
     F32,
     F64,
+    S8,
     S32,
+    U8,
     U32,
     Type,
     Value,
+    agree,
+    concatenate,
     intrinsic,
     maximum,
+    minimum,
     select,
-)  # fmt: skip
+)
 
 COLUMNS = 8
 PIECE_ROWS = 8
 
 # Terms are aligned to the largest exponent among them, and lose what lies more than this many bits below it.
 _KEPT_BITS = 25
-# With factors no farther from 1 than this, and a total within its square, single precision holds every step exactly.
-_MODERATE = 2.0**40
+# They are never aligned to an exponent below these, which are for sums in half and in single precision.
+_HALF_FLOOR, _SINGLE_FLOOR = -21, -133
+# If no factor's exponent is farther from 0 than this, nor C's than twice this, single precision is exact at every step.
+_MODERATE = 40
+_BIAS = 127
+LOWEST_HALF_EXPONENT, LOWEST_SINGLE_EXPONENT = -14, -126
 
 
 @dataclass(frozen=True)
@@ -56,16 +64,19 @@ class _Staged:
         self._width = factors.a[0].lanes // PIECE_ROWS
         self._a = _spill(f"{purpose} of a", factors.a)
         self._b = _spill(f"{purpose} of b", [transposed(piece, COLUMNS) for piece in factors.b])
-        self._picks = _spill("picks", factors.picks) if factors.picks else None
+        self._picks = _spill(f"{purpose} picked", factors.picks) if factors.picks else None
         self.depth = len(factors.a) * factors.a[0].lanes // factors.rows
 
-    def pair(self, row: Value, k: int) -> tuple[Value, Value]:
+    def pair(self, row: Value, k: Value | int) -> tuple[Value, Value]:
         """The k-th element of a row of A, and the row of B that it multiplies."""
-        piece, column = divmod(k, self._width)
-        index = row * self._width + (piece * self._rows * self._width + column)
-        b_row = row.like(k) if self._picks is None else self._picks.element(U32, index).load(U32)
-        b = self._b.element(self._type, b_row * COLUMNS).load(self._type, COLUMNS)
-        return self._a.element(self._type, index).load(self._type), b
+        k = row.like(k) if isinstance(k, int) else k
+        index = (k & -self._width) * self._rows + (k & self._width - 1)
+
+        def in_row(memory: Value, type: Type) -> Value:
+            return memory.element(type, row * self._width).element(type, index).load(type)
+
+        b_row = k if self._picks is None else in_row(self._picks, U32)
+        return in_row(self._a, self._type), self._b.element(self._type, b_row * COLUMNS).load(self._type, COLUMNS)
 
 
 def transposed(matrix: Value, rows: int) -> Value:
@@ -129,53 +140,89 @@ def double_product(factors: Factors, c: Value, mode: str) -> Value:
     return _each_row(c, update)
 
 
-def fused_product(factors: Factors, c: Value, smallest_normal: float, result: Type) -> Value:
+def fused_product(factors: Factors, c: Value, lowest_exponent: int, result: Type) -> Value:
     """Exact products and C, aligned, cut short, summed exactly and rounded once. All come and go as f32.
 
     A product's exponent is the sum of its factors' own, so its significand may be as large as 4.
     """
-    unusual = _is_unusual(c, _MODERATE**2).reduce("or")
-    for piece in (*factors.a, *factors.b):
-        unusual |= _is_unusual(piece, _MODERATE).reduce("or")
+    staged = _Staged("factors", factors)
+    fields = factors.map(_exponent_field)
+    unusual = _is_unusual(_exponent_field(c), 2 * _MODERATE).reduce("or")
+    unusual |= _is_unusual(concatenate([*fields.a, *fields.b]), _MODERATE).reduce("or")
     return c.code.either(
         unusual,
-        lambda: outline(_aligned_product, factors, c, smallest_normal, result, F64, attributes="noinline cold"),
-        lambda: _aligned_product(factors, c, smallest_normal, result, F32),
+        lambda: _wide_product(staged, c, lowest_exponent, result),
+        lambda: _moderate_product(staged, fields, c, lowest_exponent, result),
         likely=False,
     )
 
 
-def _is_unusual(x: Value, limit: float) -> Value:
-    return ~(abs(x) < limit) | (abs(x) < 1 / limit) & x.ne(0.0)
+def _exponent_field(x: Value) -> Value:
+    """As a byte, which is 0 only for a zero."""
+    size = x.bits & 0x7FFFFFFF
+    return maximum(size >> 23, minimum(size, 1)).to(U8)
 
 
-def _magnitude(x: Value, smallest_normal: float) -> Value:
-    """Two to the power of the exponent that x has in its own format, or 0 for a zero."""
-    power = (x.bits & x.like(float("inf")).bits).view(x.type)
-    return select(x.eq(0.0), x.like(0.0), maximum(power, smallest_normal))
+def _is_unusual(field: Value, limit: int) -> Value:
+    return field.ne(0) & (field - (_BIAS - limit) > 2 * limit)
 
 
-def _aligned_product(factors: Factors, c: Value, smallest_normal: float, result: Type, working: Type) -> Value:
-    factors = factors.map(lambda piece: piece.to(working) if working != F32 else piece)
-    values = _Staged("factors", factors)
-    magnitudes = _Staged("magnitudes", factors.map(lambda piece: _magnitude(piece, smallest_normal)))
+def _moderate_product(staged: _Staged, fields: Factors, c: Value, lowest_exponent: int, result: Type) -> Value:
+    """In single precision, with the exponents as bytes: four to a word, unless each meets its own row of B."""
+    packs = not fields.picks
 
-    floor = 2.0**-21 if result == F16 else 1 / _MODERATE**2 if working == F32 else 2.0**-133
+    def exponents(field: Value) -> Value:
+        exponent = select(field.eq(0), -128, maximum((field - _BIAS).signed, lowest_exponent))
+        return exponent.regroup(U32, field.lanes // 4) if packs else exponent.bits.to(U32) * 0x01010101
+
+    words = _Staged("exponents", fields.map(exponents))
 
     def update(row: Value, total: Value) -> Value:
-        total = total.to(working) if working != F32 else total
-        sizes = [_magnitude(total, 2.0**-14 if result == F16 else 2.0**-126)]
-        sizes += [a * b for a, b in (magnitudes.pair(row, k) for k in range(values.depth))]
-        largest = maximum(_tree(maximum, sizes), floor)
-        unit = largest * 2.0**-_KEPT_BITS
-        scale = (total.like(1.0).bits * 2 - unit.bits).view(working)
-        terms = [total, *(a * b for a, b in (values.pair(row, k) for k in range(values.depth)))]
-        exact = _sum_of_integers([term * scale for term in terms]) * (unit.to(F64) if working == F32 else unit)
-        if working == F32:
-            return _to_half(exact) if result == F16 else _truncated(exact)
-        plain = _tree(Value.__add__, terms)
+        pairs = (agree(*words.pair(row, k)) for k in range(words.depth))
+        sums = [intrinsic("sadd.sat", *(word.regroup(S8, 4 * COLUMNS) for word in pair)) for pair in pairs]
+        four = _tree(maximum, sums).regroup(S32, COLUMNS)
+        exponent = _tree(maximum, [four << shift for shift in (0, 8, 16, 24)]) >> 24
+        exponent = maximum(exponent, (total.bits << 1 >> 24).signed - _BIAS)
+        if result == F16:
+            exponent = maximum(exponent, select(total.eq(0.0), exponent.like(_HALF_FLOOR), LOWEST_HALF_EXPONENT))
+        shift = _KEPT_BITS - maximum(exponent, -2 * _MODERATE) << 23
+        scale, unit = (((_BIAS << 23) + each).view(F32) for each in (shift, -shift))
+        terms = [total, *(a * b for a, b in (staged.pair(row, k) for k in range(staged.depth)))]
+        exact = _sum_of_integers([term * scale for term in terms]) * unit.to(F64)
+        return _to_half(exact) if result == F16 else _truncated(exact)
+
+    return _each_row(c, update)
+
+
+def _magnitude(x: Value, lowest_exponent: int) -> Value:
+    """Two to the power of the exponent that x has in its own format, or 0 for a zero."""
+    power = (x.bits & x.like(float("inf")).bits).view(x.type)
+    return select(x.eq(0.0), x.like(0.0), maximum(power, 2.0**lowest_exponent))
+
+
+def _wide_product(staged: _Staged, c: Value, lowest_exponent: int, result: Type) -> Value:
+    """The same in double precision, for infinities, NaNs and numbers of any size."""
+    code = c.code
+
+    def update(row: Value, total: Value) -> Value:
+        total = total.to(F64)
+        floor, lowest_total = (
+            (_HALF_FLOOR, LOWEST_HALF_EXPONENT) if result == F16 else (_SINGLE_FLOOR, LOWEST_SINGLE_EXPONENT)
+        )
+        largest, plain = code.variable(maximum(_magnitude(total, lowest_total), 2.0**floor)), code.variable(total)
+        with code.repeat(staged.depth) as k:
+            a, b = (factor.to(F64) for factor in staged.pair(row, k))
+            largest.set(maximum(largest.get(), _magnitude(a, lowest_exponent) * _magnitude(b, lowest_exponent)))
+            plain.set(plain.get() + a * b)
+        unit = largest.get() * 2.0**-_KEPT_BITS
+        scale = 1.0 / unit
+        units = code.variable(intrinsic("trunc", total * scale))
+        with code.repeat(staged.depth) as k:
+            a, b = (factor.to(F64) for factor in staged.pair(row, k))
+            units.set(units.get() + intrinsic("trunc", a * b * scale))
+        exact = units.get() * unit
         rounded = _to_half(exact) if result == F16 else _truncated_at_extremes(exact)
-        return canonical(select(is_finite(plain), rounded, plain.to(F32)))
+        return canonical(select(is_finite(plain.get()), rounded, plain.get().to(F32)))
 
     return _each_row(c, update)
 

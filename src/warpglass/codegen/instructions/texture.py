@@ -25,7 +25,7 @@ from warpglass.codegen.instructions.texture_addressing import (
     span,
     to_integer,
 )  # fmt: skip
-from warpglass.codegen.instructions.texture_cubes import project, seamless_index
+from warpglass.codegen.instructions.texture_cubes import project, seamless_quad, seamless_weights
 from warpglass.codegen.instructions.texture_handles import (
     AXES,
     CHANNELS,
@@ -109,18 +109,22 @@ def _fetch(site: Site, request: _Request) -> list[Value]:
     target = request.target
 
     def fetch(site: Site, texture: Texture) -> list[Value]:
-        point = [at.signed + offset for at, offset in zip(target.coordinates, request.offsets or [0] * 3, strict=False)]
+        point = [at.signed for at in target.coordinates]
+        for axis, offset in enumerate(request.offsets):
+            point[axis] += offset
         zero = point[0].like(0)
         x, y, z = [*point, zero, zero][:3]
         z = z if target.layer is None else target.layer.signed
         if request.level is None:
             level = level_of(texture, None)
         else:
-            level = level_of(texture, minimum(request.level, texture.field("levels") - 1))
+            level = level_of(texture, request.level)
             x, y, z = (maximum(minimum(at, size - 1), 0) for at, size in zip((x, y, z), level.extent, strict=True))
         inside = texture.has("dimensions") ^ (target.geometry == "1d")
         for at, size in zip((x, y, z), level.extent, strict=True):
             inside &= at.bits < size
+        if request.level is not None:
+            inside &= request.level < texture.field("levels")
         channels = read_texels(site, texture, select(inside, level.index(x, y, z), OUTSIDE))
         return [select(inside, channel, 0) for channel in channels]
 
@@ -163,13 +167,16 @@ def _quad(texture: Texture, point: _Point, level: Level, x: Span, y: Span, z: Va
     def plain() -> list[Value]:
         return [level.index(column, row, z) for row in (y.first, y.second) for column in (x.first, x.second)]
 
-    def seamless() -> list[Value]:
-        assert face is not None
-        # The border's mark is also the coordinate before the first texel.
-        columns, rows = ((axis.first, select(axis.second < 0, level.extent[0], axis.second)) for axis in (x, y))
-        return [seamless_index(level, column, row, face, point.layer) for row in rows for column in columns]
+    if face is None:
+        return plain()
+    return z.code.either(texture.has("seamless"), lambda: seamless_quad(level, x, y, face, point.layer), plain)
 
-    return plain() if face is None else z.code.either(texture.has("seamless"), seamless, plain)
+
+def _weights(texture: Texture, point: _Point, x: Span, y: Span, weight: Value, used: Value) -> list[Value]:
+    plain = quad_weights(weight, x.fraction, y.fraction, used)
+    if point.face is None:
+        return plain
+    return weight.code.either(texture.has("seamless"), lambda: seamless_weights(x, y, plain), lambda: plain)
 
 
 def _nearest(texture: Texture, point: _Point, level: Level) -> Value:
@@ -231,7 +238,7 @@ def _blend(site: Site, texture: Texture, point: _Point, number: Value, fraction:
             far = weight - share(weight, ONE - z[0].fraction)
             parts = [(z[0].first, weight - far, used), (z[0].second, far, used & z[0].fraction.ne(0))]
         quads = (
-            zip(_quad(texture, point, level, x, y, at), quad_weights(part, x.fraction, y.fraction, needed), strict=True)
+            zip(_quad(texture, point, level, x, y, at), _weights(texture, point, x, y, part, needed), strict=True)
             for at, part, needed in parts
         )
         return [tap for quad in quads for tap in quad]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from warpglass.codegen.code import outlined
 from warpglass.codegen.instructions import interpolator
 from warpglass.codegen.instructions.rounding import flush
-from warpglass.codegen.instructions.texture_addressing import Level, to_integer
+from warpglass.codegen.instructions.texture_addressing import Level, Span, to_integer
 from warpglass.codegen.values import F32, S32, Value, intrinsic, maximum, minimum, select
 
 
@@ -45,8 +45,28 @@ def project(x: Value, y: Value, z: Value) -> OnFace:
     return OnFace(face, u, v, scale * 0.5)
 
 
+def _missing(x: Span, y: Span) -> list[Value]:
+    """Which texels of a quad, row by row, lie beyond a corner of the cube, where only three faces meet."""
+    return [(column & row) < 0 for row in (y.first, y.second) for column in (x.first, x.second)]
+
+
+def seamless_quad(level: Level, x: Span, y: Span, face: Value, first_face: Value) -> list[Value]:
+    """From spans that mark what lies over an edge as the border. The opposite texel stands in for a missing one."""
+    # The border's mark is also the coordinate before the first texel.
+    columns, rows = ((axis.first, select(axis.second < 0, level.extent[0], axis.second)) for axis in (x, y))
+    quad = [_seamless_index(level, column, row, face, first_face) for row in rows for column in columns]
+    return [select(missing, quad[3 - tap], quad[tap]) for tap, missing in enumerate(_missing(x, y))]
+
+
+def seamless_weights(x: Span, y: Span, weights: list[Value]) -> list[Value]:
+    """A missing texel gives a third of its weight to each of the two beside it."""
+    thirds = [select(missing, (weight + 1) / 3, 0) for missing, weight in zip(_missing(x, y), weights, strict=True)]
+    changes = [thirds[tap ^ 1] + thirds[tap ^ 2] - thirds[tap] * 2 for tap in range(len(weights))]
+    return [select(by.eq(0), weight, maximum(weight, 0) + by) for weight, by in zip(weights, changes, strict=True)]
+
+
 @outlined
-def seamless_index(level: Level, x: Value, y: Value, face: Value, first_face: Value) -> Value:
+def _seamless_index(level: Level, x: Value, y: Value, face: Value, first_face: Value) -> Value:
     """The texel at (x, y) of a face, where one step over an edge leads to the neighbouring face."""
     size = level.extent[0]
     across, down = ((at * 2 + 1 - size).to(F32) for at in (x, y))

@@ -16,6 +16,7 @@ from warpglass.codegen.site import Site
 from warpglass.codegen.values import F32, F64, S32, S64, U16, U32, U64, WARP, Type, Value, intrinsic, maximum, select
 
 QUAD = 4
+_SRGB_ROUNDED_AWAY = (32, 33, 65, 66, 68, 70, 97, 184, 186, 249, 250, 251, 252, 253)  # to the farther neighbour
 _NAN = 0x7FFFFFFF
 _MOST_TAPS = 4 * QUAD  # two slices of two levels
 _GUARD_BITS = 4  # a quad's floats are aligned to the largest of them, and keep this many more bits than it has
@@ -89,7 +90,10 @@ def _srgb_to_linear(number: int) -> float:
     value = number / 255
     linear = value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4
     step = 2.0 ** max(math.frexp(linear)[1] - 8, -14)
-    return float(round(linear / step) * step)
+    nearest = round(linear / step)
+    if number in _SRGB_ROUNDED_AWAY:
+        nearest += 1 if nearest * step < linear else -1
+    return float(nearest * step)
 
 
 def _float(texture: Texture, bits: Value) -> Value:
