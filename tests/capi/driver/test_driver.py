@@ -34,6 +34,11 @@ def test_scenario(name, expected):
     assert (result.status, result.stdout.strip(), result.stderr) == (0, expected, "")
 
 
+def test_answers_to_good_and_bad_calls():
+    expected = (HERE / "answers.out").read_text()
+    assert programs.output(HERE / "answers.cpp", "-lcuda").splitlines() == expected.splitlines()
+
+
 def test_a_fault_ends_only_its_own_context():
     result = scenario("faulting_kernel")
     assert (result.status, result.stdout) == (1, "700 700 0\n")
