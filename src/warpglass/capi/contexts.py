@@ -8,7 +8,7 @@ import weakref
 from typing import TypeVar
 
 from warpglass import devices, settings
-from warpglass.capi import handles, leftovers, process
+from warpglass.capi import handles, leftovers, observers, process
 from warpglass.errors import CudaError
 from warpglass.machine.address_space import address_space
 from warpglass.machine.device import Device
@@ -60,6 +60,7 @@ def create(ordinal: int) -> Device:
     created.on_fault = lambda fault: process.report_fault(fault.message)
     created.on_reset.append(_after_reset)
     process.watch(created.engine)
+    observers.attach(created)
     _contexts.add(created)
     return created
 

@@ -29,6 +29,79 @@ class MemoryRules:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Units:
+    """A number for each kind of execution unit. "add" is integer work that "alu" or "imad" can do."""
+
+    alu: float
+    add: float
+    imad: float
+    fp32: float
+    fp16: float
+    fp64: float
+    xu: float
+    lsu: float
+    tex: float
+    tensor: float
+    uniform: float
+    branch: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timing:
+    """The constants of the time model; docs/time-model.md explains them. Cycles are a multiprocessor's."""
+
+    calibrated: bool = False
+    basis: str  # where the numbers come from, as a sentence for reports
+
+    schedulers: int
+    issue_rate: float  # warp instructions for each cycle of a multiprocessor
+    warp_issue_cycles: float  # the least between two instructions of one warp
+    rate: Units  # warp instructions for each cycle of a multiprocessor
+    latency: Units  # cycles until a dependent instruction can issue
+    barrier_cycles: float
+    barrier_cycles_per_warp: float
+
+    l1_cycles: float
+    l1_wavefronts_per_cycle: float
+    l1_lines_per_cycle: float
+    constant_cycles_per_address: float
+    shared_atomic_cycles: float  # for each wavefront
+    shared_retry_cycles: float  # for each try of a float atomic, which is a loop
+    port_read_sectors_per_cycle: float  # between one multiprocessor and L2
+    port_write_sectors_per_cycle: float
+    port_lines_per_cycle: float
+
+    l2_cycles: float
+    l2_read_sectors_per_ns: float
+    l2_write_sectors_per_ns: float
+    l2_read_lines_per_ns: float
+    l2_write_lines_per_ns: float
+    l2_keeps: float  # as fractions of its size: the age up to which every line stays, and from which none does
+    l2_loses: float
+    l2_read_weight: float  # the room that a sector takes once multiprocessors have read it
+    atomic_line_ns: float  # for each pass at one line
+    atomic_passes_per_ns: float
+    atomic_group_lines: int  # neighbouring lines that queue together
+
+    dram_cycles: float
+    dram_read_efficiency: float  # as fractions of the peak
+    dram_write_efficiency: float
+    dram_fetch_bytes: int
+
+    launch_us: float
+    block_start_ns: float  # between blocks, over the whole device
+    block_turnaround_cycles: float  # from a block's end to the start of the next in its place
+    warp_turnaround_cycles: float  # more, for each of its warps
+
+    call_us: float  # of the host's time, for a launch or a copy
+    gap_us: float  # between two pieces of work in a stream
+    synchronize_us: float
+    copy_us: float
+    pinned_bytes_per_ns: float
+    pageable_bytes_per_ns: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class DeviceSpec:
     key: str  # what `--device` takes to mean this device: "h100", or a file's path
     name: str  # what cudaGetDeviceProperties says
@@ -61,6 +134,7 @@ class DeviceSpec:
     max_local_bytes_per_thread: int
     max_param_bytes: int
     memory_rules: MemoryRules
+    timing: Timing
     attributes: Mapping[str, int] = field(hash=False, repr=False)  # those that no field above gives
 
     @property

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from warpglass.errors import CudaError
     from warpglass.machine.address_space import Allocation
     from warpglass.machine.event import Event
+    from warpglass.machine.kernel import Launcher
     from warpglass.machine.stream import Stream
     from warpglass.machine.work import Copy, Fill, HostCall, Launch
 
@@ -33,6 +34,10 @@ class Observer:
 
     def launching(self, stream: Stream, launch: Launch) -> None:
         pass
+
+    def launcher(self, stream: Stream, launch: Launch) -> Launcher | None:
+        """A probed launcher to submit in place of the launch's own."""
+        return None
 
     def launched(self, stream: Stream, launch: Launch) -> None:
         """The launch is in the queue, and may not have run yet."""

@@ -44,9 +44,11 @@ class Launch:
 
     def submit(self, stream: Stream) -> None:
         observers = stream.device.observers
+        launcher = self.launcher
         for observer in observers:
             observer.launching(stream, self)
-        self.launcher.submit(stream.queue, self.params)
+            launcher = observer.launcher(stream, self) or launcher
+        launcher.submit(stream.queue, self.params)
         for observer in observers:
             observer.launched(stream, self)
 

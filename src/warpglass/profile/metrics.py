@@ -113,7 +113,5 @@ DESCRIPTIONS = {
     WAVES: "waves of blocks",
 }
 
-
-def adds_up(name: str) -> bool:
-    """Whether the values of two launches, or two lines, can be added."""
-    return name.endswith(".sum") or name == EXCESS_SECTORS
+# Those whose values for two launches, or two lines, can be added.
+ADDITIVE = frozenset(name for name in DESCRIPTIONS if name.endswith(".sum") or name == EXCESS_SECTORS)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 FORMAT = 1
 
@@ -170,6 +170,21 @@ class Hardware(TypedDict):
     l2_bytes_per_second: float
 
 
+class Change(TypedDict):
+    name: str  # the kernel's
+    metric: str  # or "launches" or "time_us"; totals over the kernel's launches
+    old: float
+    new: float
+
+
+class Comparison(TypedDict):
+    file: str
+    device: str  # the baseline's
+    added: list[str]  # names of kernels
+    removed: list[str]
+    changes: list[Change]
+
+
 class Profile(TypedDict):
     format: int
     device: str  # as `--device` names it
@@ -185,3 +200,4 @@ class Profile(TypedDict):
     advice: list[Advice]  # for the whole program, savings added over launches, the greatest first
     notes: list[str]  # sentences for the reader: sampling, no launches, a fault, an uncalibrated device
     sources: dict[str, str]  # the text of each file that a Line names
+    baseline: NotRequired[Comparison]

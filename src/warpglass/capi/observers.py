@@ -1,0 +1,50 @@
+"""Attaches the tool that WARPGLASS_MODE names to each new context. `run` imports none of them."""
+
+from __future__ import annotations
+
+import functools
+import os
+import time
+from typing import TYPE_CHECKING
+
+from warpglass import settings
+from warpglass.capi import process
+from warpglass.errors import WarpglassError
+
+if TYPE_CHECKING:
+    from warpglass.devices import DeviceSpec
+    from warpglass.machine.device import Device
+    from warpglass.machine.observer import Observer
+
+CLOCKS = ("model", "real")
+STOPPING_S = 0.3
+
+
+def attach(device: Device) -> None:
+    if settings.mode() == "profile":
+        device.observers.append(_profiler(device.spec, os.getpid()))
+
+
+@functools.cache
+def _profiler(spec: DeviceSpec, _process: int) -> Observer:
+    from warpglass.profile import assembly
+    from warpglass.profile.profiler import Profiler
+
+    clock, folder, started_ns = settings.text("CLOCK") or CLOCKS[0], settings.run_folder(), time.time_ns()
+    if clock not in CLOCKS:
+        raise WarpglassError(f"WARPGLASS_CLOCK must be {' or '.join(CLOCKS)}, not {clock!r}")
+    profiler = Profiler(spec, model_clock=clock == "model", progress_folder=folder)
+
+    def hand_in(_ending: process.Ending) -> None:
+        profiler.settle(STOPPING_S)
+        if folder is not None:
+            assembly.save_part(profiler.part(), folder, started_ns)
+            return
+        from rich.console import Console
+
+        from warpglass.report import profile_text
+
+        profile_text.render(profiler.profile(), Console(stderr=True))
+
+    process.at_end(hand_in)
+    return profiler

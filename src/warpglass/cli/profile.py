@@ -1,0 +1,180 @@
+"""`warpglass profile`."""
+
+import contextlib
+import enum
+import json
+import os
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from warpglass import devices
+from warpglass.cli import arguments, launch, messages
+from warpglass.errors import WarpglassError
+
+if TYPE_CHECKING:
+    from warpglass.profile.schema import Comparison, Profile
+
+OVER_BUDGET = 1
+QUIET_START_S = 5
+PROGRESS_EVERY_S = 10
+
+
+class Clock(enum.StrEnum):
+    MODEL = "model"
+    REAL = "real"
+
+
+def _list_metrics(wanted: bool) -> None:
+    if wanted:
+        from warpglass.profile.metrics import DESCRIPTIONS
+
+        for name, description in {"time_us": "predicted time (µs)", **DESCRIPTIONS}.items():
+            print(f"{name:62} {description}")
+        raise typer.Exit
+
+
+def _output(option: str, help: str) -> typer.models.OptionInfo:
+    info: typer.models.OptionInfo = typer.Option(option, metavar="FILE", help=help)
+    return info
+
+
+def profile(
+    context: typer.Context,
+    words: arguments.Words = None,
+    device: arguments.Device = None,
+    device_count: arguments.DeviceCount = None,
+    timeout: arguments.Timeout = None,
+    json_file: Annotated[Path | None, _output("--json", "Write the profile as JSON.")] = None,
+    html_file: Annotated[Path | None, _output("--html", "Write the report as one page that works offline.")] = None,
+    perfetto_file: Annotated[Path | None, _output("--perfetto", "Write the timeline for ui.perfetto.dev.")] = None,
+    fail_if: Annotated[
+        list[str] | None,
+        typer.Option(metavar="'[KERNEL:] METRIC > N'", help="Exit with 1 if any launch meets this. May be repeated."),
+    ] = None,
+    baseline: Annotated[Path | None, _output("--baseline", "Show what changed since this --json file.")] = None,
+    clock: Annotated[
+        Clock,
+        typer.Option(envvar="WARPGLASS_CLOCK", help="What CUDA events report: predicted time, or this machine's."),
+    ] = Clock.MODEL,
+    _metrics: Annotated[
+        bool, typer.Option("--list-metrics", callback=_list_metrics, is_eager=True, help="List the metrics.")
+    ] = False,
+) -> None:
+    """Run a CUDA program, and say how fast each kernel would be on a real GPU, why, and what to change."""
+    from rich.console import Console
+
+    from warpglass.profile.baseline import Baseline
+    from warpglass.profile.budgets import Budget
+    from warpglass.report import profile_text
+
+    budgets = [Budget.parse(text) for text in fail_if or ()]
+    earlier = Baseline.load(baseline) if baseline else None
+    for path in filter(None, (json_file, html_file, perfetto_file)):
+        _check_writable(path)
+    job = launch.prepare(
+        words or [],
+        arguments.program_arguments(context),
+        device=device,
+        device_count=device_count,
+        environment={"WARPGLASS_MODE": "profile", "WARPGLASS_CLOCK": clock.value},
+    )
+    outcome, result = run_profiled(job, timeout)
+    if earlier:
+        result["baseline"] = earlier.compare(result)
+    _write_files(result, json_file, html_file, perfetto_file)
+    profile_text.render(result, Console(stderr=True))
+    if earlier:
+        _show_changes(result["baseline"], result["device"])
+    breaches = [breach for budget in budgets for breach in budget.breaches(result)]
+    for breach in breaches:
+        messages.tell(breach)
+    raise typer.Exit(outcome.status or (OVER_BUDGET if breaches else 0))
+
+
+def run_profiled(job: launch.Job, timeout: float | None = None) -> "tuple[launch.Outcome, Profile]":
+    """Run a job whose environment has WARPGLASS_MODE=profile, and merge what its processes leave."""
+    from warpglass.profile import assembly
+
+    with launch.run_folder() as folder:
+        with _progress_shown(folder):
+            outcome = launch.execute(job, folder, timeout=timeout)
+        ending = {"how": outcome.ending, "status": outcome.program_status}
+        lost = len(list(folder.glob("*.progress"))) - len(list(folder.glob("*.profile")))
+        notes = [f"{lost} process(es) ended too abruptly to leave a profile."] if lost > 0 else []
+        spec = devices.load(job.environment["WARPGLASS_DEVICE"])
+        return outcome, assembly.merge(spec, assembly.saved_parts(folder), ending, notes)
+
+
+@contextlib.contextmanager
+def _progress_shown(folder: Path) -> Iterator[None]:
+    """In whole lines, since the program shares the terminal."""
+    from warpglass.profile import progress
+
+    is_over = threading.Event()
+
+    def show() -> None:
+        pause = QUIET_START_S
+        while not is_over.wait(pause):
+            if line := progress.describe(folder):
+                messages.tell(line)
+            pause = PROGRESS_EVERY_S
+
+    thread = threading.Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        thread.join()
+
+
+def _check_writable(path: Path) -> None:
+    """Before the run, which may be long."""
+    if path.is_dir():
+        raise WarpglassError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise WarpglassError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise WarpglassError(f"cannot write {path}: permission denied")
+
+
+def _write_files(result: "Profile", json_file: Path | None, html_file: Path | None, perfetto_file: Path | None) -> None:
+    if json_file:
+        _write(json_file, json.dumps(result) + "\n")
+    if html_file:
+        from warpglass.report import profile_html
+
+        _write(html_file, profile_html.render(result))
+    if perfetto_file:
+        from warpglass.report import perfetto
+
+        _write(perfetto_file, perfetto.render(result))
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise WarpglassError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _show_changes(comparison: "Comparison", device: str) -> None:
+    lines = [f"\nSince {comparison['file']}:"]
+    if comparison["device"] != device:
+        lines.append(f"  the device was {comparison['device']}, and is now {device}")
+    lines += [f"  {name}: new" for name in comparison["added"]]
+    lines += [f"  {name}: no longer launched" for name in comparison["removed"]]
+    kernel = None
+    for change in comparison["changes"]:
+        if change["name"] != kernel:
+            kernel = change["name"]
+            lines.append(f"  {kernel}")
+        old, new = (f"{value:,.3f}".rstrip("0").rstrip(".") for value in (change["old"], change["new"]))
+        growth = f" ({change['new'] / change['old'] - 1:+.1%})" if change["old"] else ""
+        lines.append(f"    {change['metric']}: {old} -> {new}{growth}")
+    printable = ("".join(each for each in line if each.isprintable() or each == "\n") for line in lines)
+    messages.relay("\n".join([*printable, *["  nothing changed"] * (len(lines) == 1)]) + "\n")

@@ -1,0 +1,31 @@
+"""From one launch's counts to its metrics and its time."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from warpglass.machine.names import readable
+from warpglass.profile import counters
+from warpglass.profile.advice import advise
+from warpglass.profile.detail import detail_of
+from warpglass.profile.l2_cache import Traffic
+from warpglass.profile.recorder import Measurement, Recorder
+from warpglass.profile.schema import Detail
+from warpglass.profile.time_model import predict
+from warpglass.profile.work import work_of
+
+
+class Analysis:
+    def __init__(self, kernel: str, recorder: Recorder, measured: Measurement, traffic: Traffic) -> None:
+        self._kernel, self._measured = kernel, measured
+        self._work = work_of(recorder.plan, recorder.shape, measured, traffic)
+        self._prediction = predict(self._work)
+        self._by_line = counters.by_line(self._work, measured)
+        self.time_us = round(self._prediction.time_us, 3)
+        self.bottleneck = self._prediction.bottleneck
+        self.metrics = counters.launch_metrics(self._work, measured, self._by_line, self._prediction)
+
+    @cached_property
+    def detail(self) -> Detail:
+        advice = advise(self._kernel, readable(self._kernel), self._work, self._measured, self._prediction)
+        return detail_of(self._work, self._measured, self._by_line, self._prediction, advice)

@@ -1,0 +1,1 @@
+"""The work done for each access and each cache line, in Python that Numba compiles."""

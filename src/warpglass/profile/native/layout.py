@@ -1,0 +1,91 @@
+"""The records that probes, compiled code and Python share. Every field is a 64-bit integer or an address."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+
+def _record(*names: str, **arrays: int) -> np.dtype[Any]:
+    return np.dtype([(name, "i8") for name in names] + [(name, "i8", (length,)) for name, length in arrays.items()])
+
+
+def offset_of(record: np.dtype[Any], name: str) -> int:
+    assert record.fields
+    return int(record.fields[name][1])
+
+
+WARP = 32
+ALL_LANES = (1 << WARP) - 1
+SECTOR_BYTES, LINE_BYTES = 32, 128
+
+# A generic access is three groups in a row, in this order, behind one of space GENERIC.
+GLOBAL, SHARED, LOCAL, CONSTANT, TEXTURE, GENERIC = range(6)
+SPACES = {"global": GLOBAL, "shared": SHARED, "local": LOCAL, "const": CONSTANT, "texture": TEXTURE, "generic": GENERIC}
+LOAD, STORE, ATOMIC = range(3)
+OPERATIONS = {"ld": LOAD, "st": STORE, "atom": ATOMIC}
+BY_SECTORS, BY_LINES, BY_HALF_WARPS = range(3)
+COALESCING = {"sectors": BY_SECTORS, "lines": BY_LINES, "half-warp": BY_HALF_WARPS}
+
+# One kind of launch: a kernel with one grid, in one queue. It is the hooks' state, and does not change.
+RECORDING = _record(
+    *("groups", "sites", "weights", "site_count", "branch_count"),
+    *("coalescing", "banks", "bank_bytes", "bank_lanes", "multicast", "l1_caches_global", "l1_lines"),
+    *("progress", "warps_per_block", "multiprocessors", "resident_blocks", "wave_blocks", "waves"),
+    # Each thread of ours counts in a slab of its own. The offsets are in bytes, and sums come first.
+    *("slabs", "slab_bytes", "slab_owners", "totals"),
+    *("branches_at", "sites_at", "atomics_at", "splits_at", "samples_at", "patterns_at"),
+    *("block_costs", "block_stride"),
+    *("footprint", "footprint_pages"),
+    *("traces", "trace_lengths", "traced_sm", "first_traced", "traced_blocks", "cache_scratch"),
+)
+MOST_SLABS = 1024
+
+# Accesses that one probe serves: they have one base address, and differ by a constant offset.
+GROUP = _record("space", "operation", "width", "lanes", "combines", "first_site", "site_count")
+SITE = _record("offset", "space", "operation", "skips_l1")
+
+BLOCK = _record("recording", "slab", "weights", "trace_slot", "epoch", "index", "unused", "padding", paths=4 * WARP)
+# What a region adds to its warp's path; a block's cost is its longest path, with the instructions of all.
+PATH_INSTRUCTIONS, PATH_CYCLES, PATH_STALLS, PATH_LIFETIMES = range(4)
+
+REGION_COUNTS = _record("executions", "lanes")
+SITE_COUNTS = _record(
+    *("requests", "lanes", "cost", "ideal", "lines", "wavefronts", "partial_sectors", "conflicts", "passes"),
+    # From the traced blocks only:
+    *("traced_requests", "traced_sectors", "missed_sectors", "missed_lines", "waiting_requests"),
+)
+SPLIT = _record("evenness", "active", "taken")
+SAMPLE = _record("rank", "mask", "ideal", addresses=WARP)
+RANK_COST_SHIFT = 48
+ATOMIC_LINES = 4096  # passes are counted for each line number modulo this
+
+# The last arrangement of lanes that a group saw, relative to its first lane, and what follows from it.
+PATTERN = _record(
+    *("mask", "alignment", "lanes", "distinct", "most_alike", "wavefronts", "ideal", "run_count"),
+    deltas=WARP,
+    ordered=WARP,
+    runs=2 * WARP,
+    scratch=3 * WARP + 64,
+)
+
+# The footprint has one word for each line: words written, sectors read, and the epochs in which it was touched.
+FOOTPRINT_LINES = 1 << 26
+PAGE_LINES = 512
+WRITTEN_MASK, READ_SHIFT, EPOCH_SHIFT, EPOCHS = 0xFFFFFFFF, 32, 36, 27
+
+# A trace has one word for each line of each request, for the first so many of each traced warp.
+TRACE_CAPACITY = 4096
+MOST_TRACED_WARPS = 192
+TRACE_LINE_MASK, TRACE_SECTOR_SHIFT, TRACE_SITE_SHIFT = 0xFFFFFFFF, 32, 40
+TRACE_NEW_REQUEST, TRACE_NEW_BURST = 1 << 36, 1 << 37
+CACHE_SCRATCH_BYTES = 1 << 20
+MOST_L1_LINES = 16384
+
+# L2 is a table of recent lines, stamped by a clock that counts the sectors put in.
+L2 = _record("table", "dirty_ring", "clock", "keeps", "loses", "read_weight", "fetch_sectors", "written_back")
+L2_TABLE_LINES = 1 << 21
+L2_RING_BUCKETS, L2_BUCKET_SECTORS = 1 << 16, 1 << 12
+L2_TICKS = 16  # of the clock for each sector, so that a sector can weigh a little more than one
+SHARE = 256  # fractions of a sector are in units of one part in this many

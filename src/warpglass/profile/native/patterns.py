@@ -1,0 +1,134 @@
+"""What the arrangement of a warp's addresses costs, wherever it lies: bank conflicts, and runs of bytes."""
+
+from __future__ import annotations
+
+from warpglass.profile.native.layout import ALL_LANES, ATOMIC, CONSTANT, LOAD, SHARED, WARP
+from warpglass.profile.native.pointers import compiled, count_bits, lowest_bit, words
+from warpglass.profile.native.records import DELTAS, ORDERED, RUNS, SCRATCH, group_at, pattern_at, recording_at
+
+
+@compiled
+def _partners_agree(addresses: int, mask: int, distance: int) -> bool:
+    address = words(addresses)
+    for lane in range(WARP):
+        partner = lane ^ distance
+        if (mask >> lane) & (mask >> partner) & 1 and address[lane] != address[partner]:
+            return False
+    return True
+
+
+@compiled
+def _lanes_at_once(state: int, group_address: int, addresses: int, mask: int) -> int:
+    """Wide accesses go by half or quarter warps. A load joins two of those if its lanes read in pairs."""
+    rules, group = recording_at(state), group_at(group_address)
+    lanes: int = min(rules.bank_lanes, rules.banks * rules.bank_bytes // group.width)
+    may_join = lanes < rules.bank_lanes and group.operation == LOAD and rules.multicast
+    if may_join and (_partners_agree(addresses, mask, 1) or _partners_agree(addresses, mask, 2)):
+        return 2 * lanes
+    return lanes
+
+
+@compiled
+def _deepest_bank(state: int, group_address: int, addresses: int, mask: int, scratch: int) -> int:
+    """The most wavefronts that any bank needs for these lanes."""
+    rules, group, address = recording_at(state), group_at(group_address), words(addresses)
+    unit_shift = lowest_bit(max(group.width, rules.bank_bytes))
+    bank_mask = ((rules.banks * rules.bank_bytes) >> unit_shift) - 1
+    shares_words = group.operation != ATOMIC or group.combines
+    broadcast = address[lowest_bit(mask)] >> unit_shift
+    earlier, latest = words(scratch), words(scratch + 8 * WARP)  # for each bank, a list of its lanes
+    used_banks, deepest = 0, 1
+    while mask:
+        lane = lowest_bit(mask)
+        mask &= mask - 1
+        unit = address[lane] >> unit_shift
+        bank = unit & bank_mask
+        first = latest[bank] if (used_banks >> bank) & 1 else -1
+        may_share = shares_words and (rules.multicast or unit == broadcast)
+        other, depth = first, 1
+        while other >= 0 and not (may_share and address[other] >> unit_shift == unit):
+            other = earlier[other]
+            depth += 1
+        if other < 0:
+            earlier[lane], latest[bank] = first, lane
+            used_banks |= 1 << bank
+            deepest = max(deepest, depth)
+    return deepest
+
+
+@compiled
+def _count_wavefronts(state: int, group: int, pattern_address: int, addresses: int, mask: int) -> None:
+    pattern = pattern_at(pattern_address)
+    step = _lanes_at_once(state, group, addresses, mask)
+    pattern.wavefronts = pattern.ideal = 0
+    for first in range(0, WARP, step):
+        lanes = mask & (((1 << step) - 1) << first)
+        if lanes:
+            pattern.wavefronts += _deepest_bank(state, group, addresses, lanes, pattern_address + SCRATCH)
+            pattern.ideal += 1
+
+
+@compiled
+def _sort(pattern_address: int, mask: int) -> None:
+    deltas, ordered = words(pattern_address + DELTAS), words(pattern_address + ORDERED)
+    unsorted = words(pattern_address + SCRATCH)
+    count, ascending = 0, True
+    while mask:
+        delta = deltas[lowest_bit(mask)]
+        mask &= mask - 1
+        ascending &= count == 0 or ordered[count - 1] <= delta
+        ordered[count] = delta
+        count += 1
+    if ascending:
+        return
+    # Ranking has no branches to mispredict, which makes it the fastest sort for 32 random numbers.
+    for index in range(WARP):
+        unsorted[index] = ordered[index] * WARP + index if index < count else 1 << 62
+    for index in range(count):
+        key, rank = unsorted[index], 0
+        for other in range(WARP):
+            rank += unsorted[other] < key
+        ordered[rank] = key >> 5
+
+
+@compiled
+def _find_runs(pattern_address: int, width: int) -> None:
+    pattern = pattern_at(pattern_address)
+    ordered, runs = words(pattern_address + ORDERED), words(pattern_address + RUNS)
+    count = distinct = alike = most_alike = 0
+    for index in range(pattern.lanes):
+        start = ordered[index]
+        alike = alike + 1 if index and start == ordered[index - 1] else 1
+        most_alike = max(most_alike, alike)
+        distinct += alike == 1
+        if count == 0 or start > runs[2 * count - 1]:
+            runs[2 * count] = start
+            count += 1
+        runs[2 * count - 1] = start + width
+    pattern.run_count, pattern.distinct, pattern.most_alike = count, distinct, most_alike
+
+
+@compiled
+def learn(state: int, group_address: int, pattern_address: int, addresses: int, mask: int) -> None:
+    """Bring the pattern up to date. A group's warps nearly always repeat the last one, which is quick to see."""
+    pattern, address, deltas = pattern_at(pattern_address), words(addresses), words(pattern_address + DELTAS)
+    base = address[lowest_bit(mask)]
+    alignment = base & (recording_at(state).bank_bytes - 1)
+    difference = (mask ^ pattern.mask) | (alignment ^ pattern.alignment)
+    if mask == ALL_LANES:
+        for lane in range(WARP):
+            difference |= (address[lane] - base) ^ deltas[lane]
+    else:
+        for lane in range(WARP):
+            difference |= ((address[lane] - base) ^ deltas[lane]) & -((mask >> lane) & 1)
+    if difference == 0:
+        return
+    for lane in range(WARP):
+        deltas[lane] = address[lane] - base
+    pattern.mask, pattern.alignment, pattern.lanes = mask, alignment, count_bits(mask)
+    group = group_at(group_address)
+    if group.space != CONSTANT:
+        _count_wavefronts(state, group_address, pattern_address, addresses, mask)
+    if group.space != SHARED or group.operation == ATOMIC:
+        _sort(pattern_address, mask)
+        _find_runs(pattern_address, group.width)

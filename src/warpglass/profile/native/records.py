@@ -1,0 +1,27 @@
+"""For each record of `layout`, a compiled function that views an address as one."""
+
+from warpglass.profile.native import layout
+from warpglass.profile.native.pointers import record_at
+
+recording_at = record_at(layout.RECORDING)
+group_at = record_at(layout.GROUP)
+site_at = record_at(layout.SITE)
+block_at = record_at(layout.BLOCK)
+counts_at = record_at(layout.SITE_COUNTS)
+split_at = record_at(layout.SPLIT)
+sample_at = record_at(layout.SAMPLE)
+pattern_at = record_at(layout.PATTERN)
+l2_at = record_at(layout.L2)
+
+GROUP_BYTES = layout.GROUP.itemsize
+SITE_BYTES = layout.SITE.itemsize
+COUNTS_BYTES = layout.SITE_COUNTS.itemsize
+SPLIT_BYTES = layout.SPLIT.itemsize
+SAMPLE_BYTES = layout.SAMPLE.itemsize
+PATTERN_BYTES = layout.PATTERN.itemsize
+
+PATHS = layout.offset_of(layout.BLOCK, "paths")
+ADDRESSES = layout.offset_of(layout.SAMPLE, "addresses")
+DELTAS, ORDERED, RUNS, SCRATCH = (
+    layout.offset_of(layout.PATTERN, name) for name in ("deltas", "ordered", "runs", "scratch")
+)

@@ -1,0 +1,60 @@
+"""How a launch sits on a device."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from warpglass.devices import DeviceSpec
+from warpglass.devices.occupancy import Occupancy, occupancy
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    spec: DeviceSpec
+    blocks: int
+    threads: int
+    shared_bytes: int
+    registers: int
+    most_resident: int | None = None  # blocks on a multiprocessor, to ask what another occupancy would do
+
+    @cached_property
+    def occupancy(self) -> Occupancy:
+        return occupancy(self.spec, self.threads, self.shared_bytes, self.registers)
+
+    @cached_property
+    def resident(self) -> int:
+        """Blocks that a multiprocessor has room for."""
+        return self.most_resident or max(self.occupancy.blocks_per_sm, 1)
+
+    @cached_property
+    def warps_per_block(self) -> int:
+        return math.ceil(self.threads / self.spec.warp_size)
+
+    @property
+    def warps(self) -> int:
+        return self.blocks * self.warps_per_block
+
+    @property
+    def wave_blocks(self) -> int:
+        return self.resident * self.spec.multiprocessors
+
+    @property
+    def waves(self) -> float:
+        return self.blocks / self.wave_blocks
+
+    @property
+    def blocks_on_busiest_sm(self) -> int:
+        return math.ceil(self.blocks / self.spec.multiprocessors)
+
+    @cached_property
+    def shared_carveout(self) -> int:
+        """The driver takes the least shared memory that still allows the full occupancy, and leaves the rest to L1."""
+        needed = self.resident * self.occupancy.shared_bytes_per_block
+        sizes = sorted(1024 * kib for kib in self.spec.memory_rules.shared_carveouts_kib)
+        return next((size for size in sizes if size >= needed), self.spec.shared_bytes_per_sm)
+
+    @property
+    def l1_bytes(self) -> int:
+        return max(self.spec.memory_rules.l1_bytes - self.shared_carveout, 0)

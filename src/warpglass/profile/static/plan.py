@@ -1,0 +1,67 @@
+"""What a kernel's counts mean. It is kept, as JSON, beside the kernel's machine code."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+
+class SitePlan(TypedDict):
+    """One machine instruction that accesses memory, in one space."""
+
+    line: int  # index into Plan.lines
+    space: str
+    operation: str
+    width: int
+    offset: int
+    skips_l1: bool
+    counted_at: int  # the site that holds its counts: itself, or the first of its group
+    region: int
+    is_float: bool  # for an atomic
+    is_waited_for: bool
+    is_generic: bool
+    chases: bool  # its address comes from a chain of loads, as in a list or a tree
+
+
+class GroupPlan(TypedDict):
+    space: str
+    operation: str
+    width: int
+    lanes: int
+    combines: bool  # an atomic whose lanes become one update if they have one address
+    first_site: int
+    site_count: int
+
+
+class BranchPlan(TypedDict):
+    line: int
+    taken_line: int
+    other_line: int
+    region: int
+    sides: list[int]  # the regions that run only if a warp goes one way
+    is_loop: bool
+
+
+class LinePlan(TypedDict):
+    """The part of a region that comes from one source line."""
+
+    line: int
+    units: dict[str, float]
+    barriers: int
+    slow_maths: float  # instructions of exact division, roots and library functions
+
+
+class RegionPlan(TypedDict):
+    lines: list[LinePlan]
+    flops: dict[str, float]  # for each lane, by precision
+    register_cycles: float
+    cycles: float  # for a warp alone, if every load hits L1
+    waits: list[list[int]]  # the sites of loads that are in flight together
+
+
+class Plan(TypedDict):
+    lines: list[tuple[str, int]]
+    regions: list[RegionPlan]
+    sites: list[SitePlan]
+    groups: list[GroupPlan]
+    branches: list[BranchPlan]
+    launches_kernels: bool
