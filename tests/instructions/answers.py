@@ -22,7 +22,6 @@ APPROXIMATIONS = Path(__file__).with_name("approximations.npz")
 ANY_NAN = re.compile(
     r"\b(?:add|sub|mul|fma|mad|abs|neg)(?:\.rn)?(?:\.ftz)?\.f32 "
     r"|\b(?:add|sub|mul|fma|mad|abs|neg|min|max)(?:\.r.)?\.f64 "
-    r"|fma\.r.\.f32 .*0f"
 )
 
 

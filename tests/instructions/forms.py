@@ -226,9 +226,9 @@ def conversion():
         yield form(f"cvt.pack.sat.{to}.s32.b32", "b32", "s32", "s32", "b32")
 
 
-def video():
+def video(seed="video"):
     """There are millions of these forms, so each instruction gets a seeded sample of its modifiers and selectors."""
-    rng = random.Random("video")
+    rng = random.Random(seed)
 
     def pick(*choices):
         return choices[below(rng, len(choices))]

@@ -299,7 +299,8 @@ class Value:
 
     def load(self, type: Type, lanes: int = 0, *, align: int = 1, region: str = "", volatile: bool = False) -> Value:
         how = "load volatile" if volatile else "load"
-        return self.code.value(type, lanes, f"{how} {type.llvm(lanes)}, {self}, align {align}{self.code.tag(region)}")
+        tags = self.code.tag(region) + (", !invariant.load !{}" if region == "launch" and not volatile else "")
+        return self.code.value(type, lanes, f"{how} {type.llvm(lanes)}, {self}, align {align}{tags}")
 
     def store(self, value: Value, *, align: int = 1, region: str = "", volatile: bool = False) -> None:
         self.code.write(f"store {'volatile ' if volatile else ''}{value}, {self}, align {align}{self.code.tag(region)}")

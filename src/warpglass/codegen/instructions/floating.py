@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from warpglass.codegen.code import outlined
@@ -65,22 +66,13 @@ def mul(op: Operation) -> None:
     _write(op, _product(a, b, _mode(op)), lambda: _product(a + a, b, _mode(op)))
 
 
-def _fma_onto_constant(a: Value, b: Value, c: Value, limit: float, mode: str) -> Value:
-    """While |a| <= limit the sum is near c, so c less the sum is exact. `expf` rounds to an integer this way."""
-
-    def near_c() -> Value:
-        nearest = intrinsic("fma", a, b, c)
-        return directed(nearest, intrinsic("fma", a, b, c - nearest), mode)
-
-    is_near = ~(abs(a) > limit)
-    return a.code.either(is_near.ballot().eq(-1), near_c, lambda: directed_fma(a, b, c, mode), likely=True)
-
-
 def _fused(a: Value, b: Value, c: Value, mode: str) -> Value:
     if mode == "rn":
         return intrinsic("fma", a, b, c)
-    if b.constant and c.constant and 1 <= abs(b.constant) <= abs(c.constant) <= 2.0**64:
-        return _fma_onto_constant(a, b, c, abs(c.constant / b.constant) / 4, mode)
+    if a.is_saturated and b.constant and c.constant and 1 <= b.constant <= c.constant <= 2.0**64:
+        # This is how `expf` rounds to an integer. The sum is within twice c, so c less the sum is exact.
+        nearest = intrinsic("fma", a, b, c)
+        return directed(abs(nearest), intrinsic("fma", a, b, c - nearest), mode)
     return directed_fma(a, b, c, mode)
 
 
@@ -153,7 +145,7 @@ def _extreme(op: Operation, a: Value, b: Value) -> Value:
     pick = minimum if op.opcode == "min" else maximum
     if a.constant is not None:
         a, b = b, a
-    if b.constant and b.constant == b.constant and not op.flag("NaN"):
+    if b.constant and not math.isnan(b.constant) and not op.flag("NaN"):
         return pick(a, b)
     # Both orders pick the same number, except from two zeros.
     one_way, other_way = pick(a, b).bits, pick(b, a).bits

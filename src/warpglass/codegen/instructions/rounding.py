@@ -46,7 +46,9 @@ def flush_result(result: Value, doubled: Value) -> Value:
 
 def saturate(x: Value) -> Value:
     """`.sat`: into [0, 1], with NaN as 0."""
-    return minimum(maximum(x, 0.0), 1.0)
+    saturated = minimum(maximum(x, 0.0), 1.0)
+    saturated.is_saturated = True
+    return saturated
 
 
 def canonical(x: Value) -> Value:
