@@ -1,3 +1,57 @@
-"""A virtual NVIDIA GPU that you can see into."""
+"""A virtual NVIDIA GPU that you can see into.
+
+The names below are imported when they are first used, so that commands and C programs start without NumPy.
+"""
+
+import importlib
+
+TYPE_CHECKING = False  # Importing typing for this would double the time that the import takes.
+if TYPE_CHECKING:
+    from warpglass.errors import BuildError, CudaError, PtxError, UnsupportedError, WarpglassError
+    from warpglass.host.array import Array
+    from warpglass.host.device import Device
+    from warpglass.host.errors import ArgumentError, NoHardwareError, SymbolError
+    from warpglass.host.kernel import Kernel
+    from warpglass.host.module import Module
+    from warpglass.host.streams import Event, Stream
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "ArgumentError",
+    "Array",
+    "BuildError",
+    "CudaError",
+    "Device",
+    "Event",
+    "Kernel",
+    "Module",
+    "NoHardwareError",
+    "PtxError",
+    "Stream",
+    "SymbolError",
+    "UnsupportedError",
+    "WarpglassError",
+]
+
+_HOMES = {
+    "errors": ("BuildError", "CudaError", "PtxError", "UnsupportedError", "WarpglassError"),
+    "host.array": ("Array",),
+    "host.device": ("Device",),
+    "host.errors": ("ArgumentError", "NoHardwareError", "SymbolError"),
+    "host.kernel": ("Kernel",),
+    "host.module": ("Module",),
+    "host.streams": ("Event", "Stream"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(importlib.import_module(f"{__name__}.{home}"), name)
+            return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from warpglass.abi.constants import function_address
@@ -44,6 +44,10 @@ class LoadedModule:
                 self._addresses[name] = self._allocate(variable)
                 self._initialise(variable)
             return self._addresses[name], variable.size
+
+    def borrow(self, addresses: Mapping[str, int]) -> None:
+        """Use another module's memory for these variables. Call this before any kernel is launched."""
+        self._addresses.update(addresses)
 
     def kernel(self, name: str) -> Kernel:
         if name not in self._kernels:

@@ -1,0 +1,56 @@
+"""Exchanging arrays with other libraries. NumPy writes the DLPack capsules and minds their lifetime."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warpglass.host.layout import Layout
+
+CPU, CUDA = 1, 2  # DLDeviceType
+
+# Where DLTensor.device lies in each kind of capsule.
+_DEVICE_OFFSETS = {b"dltensor": 8, b"dltensor_versioned": 40}
+
+
+class _Memory:
+    def __init__(self, address: int, size: int, owner: object) -> None:
+        self.owner = owner
+        self.__array_interface__ = {"version": 3, "shape": (size,), "typestr": "|u1", "data": (address, False)}
+
+
+def view_of(start: int, layout: Layout, owner: object) -> NDArray[Any]:
+    """An array over a buffer that starts at this address. It keeps `owner` alive."""
+    if not layout.size:
+        return np.empty(layout.shape, layout.dtype)
+    memory = np.asarray(_Memory(start, layout.span.stop, owner))
+    return np.ndarray(layout.shape, layout.dtype, memory, layout.offset, layout.strides)
+
+
+def relabelled(capsule: object, device: tuple[int, int]) -> object:
+    """NumPy's capsule, changed to say that its address is on another device."""
+    get_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+    get_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+        ("PyCapsule_GetPointer", ctypes.pythonapi)
+    )
+    name = get_name(capsule)
+    (ctypes.c_int32 * 2).from_address(get_pointer(capsule, name) + _DEVICE_OFFSETS[name])[:] = device
+    return capsule
+
+
+def host_array(value: Any) -> NDArray[Any] | None:
+    """A NumPy array that shares the memory of an array or tensor on the host; None if the value is neither."""
+    if isinstance(value, np.ndarray):
+        return value
+    if hasattr(value, "__dlpack_device__") and value.__dlpack_device__()[0] == CPU:
+        return np.from_dlpack(value)
+    return None
+
+
+def foreign_array(interface: dict[str, Any]) -> tuple[int, Layout]:
+    """The address and layout of another library's array on a real GPU, from its `__cuda_array_interface__`."""
+    layout = Layout.dense(interface["shape"], interface["typestr"])
+    return interface["data"][0], Layout(layout.shape, layout.dtype, interface.get("strides") or layout.strides, 0)

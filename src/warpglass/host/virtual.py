@@ -1,0 +1,131 @@
+"""The Python API's back end on the virtual GPU."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+import weakref
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from warpglass.host.backend import Backend, Configuration, Start
+from warpglass.host.interrupts import interruptibly
+from warpglass.machine import transfers
+from warpglass.machine.device import Device
+from warpglass.machine.engine import Box
+from warpglass.machine.event import Event
+from warpglass.machine.stream import Stream
+from warpglass.machine.work import Launch
+
+if TYPE_CHECKING:
+    from warpglass.devices import DeviceSpec
+    from warpglass.machine.module import LoadedModule
+    from warpglass.ptx.module import Module as Ptx
+
+_machines: weakref.WeakSet[Device] = weakref.WeakSet()
+
+
+@atexit.register
+def _stop_kernels() -> None:
+    """Their machine code goes away with the interpreter."""
+    for machine in list(_machines):
+        machine.engine.interrupt()
+
+
+class VirtualBackend(Backend):
+    def __init__(self, spec: DeviceSpec) -> None:
+        self.machine = Device(spec)
+        self.name = spec.name
+        self.compute_capability = spec.compute_capability
+        self.multiprocessors = spec.multiprocessors
+        self.memory_bytes = spec.memory_bytes
+        self.ptx_target = spec.ptx_target
+        self._may_print = False
+        _machines.add(self.machine)
+
+    def close(self) -> None:
+        self.machine.engine.interrupt()
+        self.machine.reset()
+
+    def allocate(self, size: int) -> int:
+        return self.machine.memory.allocate(size).address
+
+    def free(self, addresses: list[int]) -> None:
+        memory = self.machine.memory
+        self._wait(self.machine.wait)
+        for allocation in map(memory.space.find, addresses):
+            assert allocation is not None
+            memory.release(allocation)
+
+    def upload(self, to: int, source: int, size: int, stream: Stream | None) -> None:
+        plan = transfers.plan_copy(self.machine, Box(to), Box(source), size, to_device=True)
+        self._wait(lambda: transfers.copy(self._stream(stream), plan, asynchronous=stream is not None))
+
+    def download(self, to: int, source: int, size: int, stream: Stream | None) -> None:
+        plan = transfers.plan_copy(self.machine, Box(to), Box(source), size, from_device=True)
+        self._wait(lambda: transfers.copy(self._stream(stream), plan, asynchronous=False))
+
+    def copy(self, to: int, source: int, size: int, stream: Stream | None) -> None:
+        plan = transfers.plan_copy(self.machine, Box(to), Box(source), size, to_device=True, from_device=True)
+        transfers.copy(self._stream(stream), plan, asynchronous=True)
+
+    def fill(self, to: int, pattern: bytes, size: int, stream: Stream | None) -> None:
+        plan = transfers.plan_fill(self.machine, Box(to), int.from_bytes(pattern, "little"), len(pattern), size)
+        transfers.fill(self._stream(stream), plan, asynchronous=True)
+
+    def host_address(self, address: int) -> int:
+        return self.machine.memory.space.arena.host_address(address)
+
+    def load(self, ptx: Ptx, borrowed: Mapping[str, int]) -> LoadedModule:
+        self._may_print |= "vprintf" in ptx.headers
+        module = self.machine.load(ptx)
+        module.borrow(borrowed)
+        return module
+
+    def variable(self, module: LoadedModule, name: str) -> int:
+        return module.symbol(name)[0]
+
+    def prepare(self, module: LoadedModule, entry: str, configuration: Configuration) -> Start:
+        kernel, default_stream = module.kernel(entry), self.machine.legacy_stream
+        grid, block = configuration.grid, configuration.block
+        shared_bytes, cooperative = configuration.shared_bytes, configuration.cooperative
+        if shared_bytes and shared_bytes > kernel.max_dynamic_shared_bytes:
+            most = self.machine.spec.max_shared_bytes_per_block_optin
+            kernel.max_dynamic_shared_bytes = most - kernel.static_shared_bytes
+
+        def start(params: bytes, stream: Stream | None) -> None:
+            (stream or default_stream).enqueue(Launch(kernel, grid, block, shared_bytes, params, cooperative))
+
+        return start
+
+    def synchronize(self) -> None:
+        self._wait(self.machine.synchronize)
+
+    def create_stream(self) -> Stream:
+        return Stream(self.machine)
+
+    def create_event(self) -> Event:
+        return Event(self.machine)
+
+    def record(self, event: Event, stream: Stream | None) -> None:
+        event.record(self._stream(stream))
+
+    def follow(self, stream: Stream, event: Event) -> None:
+        stream.wait_for(event)
+
+    def wait_for(self, stream_or_event: Stream | Event) -> None:
+        self._wait(stream_or_event.synchronize)
+
+    def is_done(self, stream_or_event: Stream | Event) -> bool:
+        return stream_or_event.query()
+
+    def elapsed_ms(self, start: Event, end: Event) -> float:
+        return end.milliseconds_since(start)
+
+    def _stream(self, stream: Stream | None) -> Stream:
+        return stream or self.machine.legacy_stream
+
+    def _wait(self, wait: Callable[[], None]) -> None:
+        if self._may_print and sys.stdout is not None:
+            sys.stdout.flush()  # Kernels print through the C library, past Python's buffer.
+        interruptibly(self.machine.engine, wait)
