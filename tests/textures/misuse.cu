@@ -6,7 +6,9 @@ __global__ void sample(const cudaTextureObject_t* textures, float* out) {
   if (threadIdx.x != 2) out[threadIdx.x] = tex2D<float>(textures[threadIdx.x % 3], 0.5f, 0.5f);
 }
 __global__ void read(cudaTextureObject_t texture, float* out) { *out = tex2D<float>(texture, 0.5f, 0.5f); }
-__global__ void slope(cudaTextureObject_t texture, float* out) { *out = tex2DGrad<float>(texture, 0, 0, {1, 0}, {0, 1}); }
+__global__ void slope(cudaTextureObject_t texture, float* out) {
+  *out = tex2DGrad<float>(texture, 0, 0, {1, 0}, {0, 1});
+}
 __global__ void layer(cudaTextureObject_t texture, unsigned* out) { *out = tex2DLayered<unsigned>(texture, 0, 0, 0); }
 __global__ void write(cudaSurfaceObject_t surface, int x, int y) { surf2Dwrite(1.0f, surface, x, y); }
 __global__ void scribble(unsigned* words, int first, unsigned value) { words[first + threadIdx.x] = value; }

@@ -54,7 +54,7 @@ def test_a_cubes_gradients_choose_a_level_near_the_hardwares(compared):
 
 def test_filtered_srgb_is_close(compared):
     for case, ours, hardware in compared("srgb"):
-        np.testing.assert_allclose(floats(ours), floats(hardware), rtol=2**-5, atol=2**-14, err_msg=case.name)
+        np.testing.assert_allclose(floats(ours), floats(hardware), rtol=0, atol=2**-7, err_msg=case.name)
 
 
 def test_cubes_differ_only_for_infinities_and_gathers_at_corners(compared):

@@ -82,7 +82,7 @@ def read_fragment(op: Operation, index: int, kind: str, count: int) -> list[Valu
     return registers
 
 
-@instruction("mma", result="varying", collective="aligned")
+@instruction("mma", "mma.sp", result="varying", collective="aligned")
 def mma(op: Operation) -> None:
     m, n, k = read_shape(op)
     arithmetic = read_arithmetic(op, op.type_names)

@@ -170,6 +170,7 @@ def _blend_floats(texture: Texture, bits_of: Callable[[Value], Value], weights: 
     code = quads.code
     is_single = texture.channel_bytes.eq(4)
     last_place = select(is_single, code.const(F64, 2.0**-23), 2.0**-10)
+    last_kept = select(texture.channel_bytes.eq(1), 2.0**-7, last_place * 2.0**-_GUARD_BITS)  # sRGB has no guard bits
     smallest = select(is_single, code.const(F32, 2.0**-126), 2.0**-14)
     terms = Rows.named(code, "terms", QUAD)
     total = code.variable(code.const(F64, -0.0).splat())
@@ -183,7 +184,7 @@ def _blend_floats(texture: Texture, bits_of: Callable[[Value], Value], weights: 
             term = select(weight.eq(UNUSED), -0.0, select(weight.eq(0) & is_finite(texel), weightless, texel))
             terms.set(corner, term)
             largest.set(maximum(select(is_finite(term), abs(term), 0.0), largest.get()))
-        unit = _power_of_two(largest.get()).to(F64) * (last_place * 2.0**-_GUARD_BITS)
+        unit = _power_of_two(largest.get()).to(F64) * last_kept
         scale = _reciprocal(unit)
         subtotal = code.variable(code.const(F64, -0.0).splat())
         with code.repeat(QUAD) as corner:
