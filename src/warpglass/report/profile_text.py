@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 
 from warpglass.profile import metrics
@@ -103,9 +102,5 @@ def _advice(advice: Advice, sources: dict[str, str], console: Console) -> None:
     lines = source_lines(sources.get(advice["file"], ""))
     if 0 < advice["line"] <= len(lines):
         quote(console, advice["line"], Excerpt.of(lines[advice["line"] - 1]))
-    prose = Table.grid(padding=(0, 1))
-    prose.add_column(justify="right", no_wrap=True)
-    prose.add_column(overflow="fold")
-    prose.add_row(text(("cause:", "dim")), text(advice["cause"]))
-    prose.add_row(text(("cure:", "bold green")), text(advice["cure"]))
-    console.print(Padding(prose, (0, 0, 0, 1), expand=False))
+    say(console, (" cause: ", "dim"), advice["cause"])
+    say(console, ("  cure: ", "bold green"), advice["cure"])

@@ -1,0 +1,59 @@
+// The chosen line: what one warp does there, and its counters.
+
+const MOST_FIGURES = 8;
+const SCROLL_BAR_PIXELS = 12;
+
+function showLine(profile, launch, detail, line) {
+  if (!line) {
+    show("line-name", "No line ran");
+    show("line-cost");
+    show("line");
+    return;
+  }
+  show("line-name", line.file ? `One warp at ${fileAndLine(line)}` : "One warp");
+  show("line-cost", `${duration(line.time_us)}, ${percent(line.time_us / launch.time_us)} of the launch`);
+
+  const width = byId("line").offsetWidth - SCROLL_BAR_PIXELS;
+  const accesses = distinctAccesses(line.accesses).map((access) => ({
+    waste: access.cost / (access.ideal || 1),
+    draw: () => accessFigure(access, width, profile.hardware),
+  }));
+  const branches = line.branches.map((branch) => ({
+    waste: branch.divergent ? 1 + branch.divergent / branch.executions : 0,
+    draw: () => branchFigure(branch, width),
+  }));
+  const figures = [...accesses, ...branches].sort((a, b) => b.waste - a.waste);
+  const advice = detail.advice.filter((item) => item.file === line.file && item.line === line.line);
+  show(
+    "line",
+    figures.slice(0, MOST_FIGURES).map((each) => each.draw()),
+    figures.length > MOST_FIGURES ? caption(`${figures.length - MOST_FIGURES} more waste no more than these.`) : null,
+    figures.length === 0 ? html("figure", {}, caption("This line neither touches memory nor branches.")) : null,
+    advice.map((item) => html("p", { class: "advice" }, adviceText(item))),
+    counterTable(Object.entries(line.metrics), profile.descriptions, false),
+  );
+  byId("line").scrollTop = 0;
+}
+
+// An unrolled loop repeats one pattern in many instructions.
+function distinctAccesses(accesses) {
+  const patternOf = (access) => {
+    const first = access.addresses.find((address) => address !== null);
+    const offsets = access.addresses.map((address) => (address === null ? null : address - first));
+    return JSON.stringify([access.space, access.operation, access.bytes_per_lane, access.cost, offsets]);
+  };
+  return [...grouped(accesses, patternOf).values()].map(([first]) => first);
+}
+
+function counterTable(counters, descriptions, withNames) {
+  const rows = counters.map(([name, value]) =>
+    html(
+      "tr",
+      { title: name },
+      html("td", {}, descriptions[name] ?? name),
+      html("td", { class: "amount" }, number(value, 2)),
+      withNames ? html("td", { class: "quiet" }, html("code", {}, name)) : null,
+    ),
+  );
+  return html("table", {}, html("tbody", {}, rows));
+}

@@ -1,0 +1,66 @@
+// Speed of arithmetic against arithmetic per byte, under the roofs that bandwidth and the pipes set.
+
+function showRoofline(profile, launch, chooseLaunch) {
+  const { hardware } = profile;
+  const work = launch.roofline;
+  const peak = hardware.peak_flops[work.precision] || hardware.peak_flops.fp32;
+  const slowest = new Set(profile.kernels.map((kernel) => kernel.slowest));
+  const others = profile.launches.filter(
+    (other) => other !== launch && slowest.has(other.id) && other.roofline?.precision === work.precision,
+  );
+  const dramPoint = rooflinePoint(launch, "dram_bytes");
+  const l2Point = rooflinePoint(launch, "l2_bytes");
+  const chart = rooflineChart(hardware, peak, work.precision, [dramPoint, l2Point].filter(Boolean));
+
+  for (const other of others) {
+    const point = rooflinePoint(other, "dram_bytes");
+    if (!point) continue;
+    const dot = { cx: chart.x(point[0]), cy: chart.y(point[1]), r: 4.5, class: "point other" };
+    chart.add(svg("circle", { ...dot, click: () => chooseLaunch(other) }, tooltip(other.name)));
+  }
+  if (l2Point) chart.mark(l2Point, dramPoint ? "" : "this launch", "point second");
+  if (dramPoint) chart.mark(dramPoint, "this launch");
+
+  const rateOf = (amount) => (1e6 * amount) / launch.time_us || 0;
+  const usage = (name, amount, most, unit) => ({ name, fraction: rateOf(amount) / most, figure: metric(rateOf(amount), unit) });
+  const usages = [
+    usage(work.precision, work.flops, peak, "FLOP/s"),
+    usage("DRAM", work.dram_bytes, hardware.dram_bytes_per_second, "B/s"),
+    hardware.l2_bytes_per_second ? usage("L2", work.l2_bytes, hardware.l2_bytes_per_second, "B/s") : null,
+  ];
+  const note = work.flops
+    ? "Each bar is a share of the device's peak. Grey dots are other kernels."
+    : "This launch does no floating-point arithmetic, so it has no dot. Each bar is a share of the device's peak.";
+  show("roofline", chart.element, bars(usages.filter(Boolean)), caption(note));
+}
+
+function rooflinePoint(launch, traffic) {
+  const { flops, [traffic]: bytes } = launch.roofline;
+  return flops && bytes && launch.time_us ? [flops / bytes, (1e6 * flops) / launch.time_us] : null;
+}
+
+function rooflineChart(hardware, peak, precision, points) {
+  const dram = hardware.dram_bytes_per_second;
+  const intensities = points.map(([intensity]) => intensity);
+  const least = Math.min(0.05, ...intensities.map((value) => value / 2));
+  const most = Math.max((20 * peak) / dram, ...intensities.map((value) => value * 2));
+  const floor = Math.min(least * dram, ...points.map(([, speed]) => speed / 2));
+  const chart = new Chart({
+    width: byId("roofline").clientWidth,
+    height: 190,
+    description: "Roofline: operations each second against operations per byte",
+    across: { scale: logScale(least, most), title: "operations per byte", write: (value) => metric(value) },
+    up: { scale: logScale(floor, peak * 3), title: "FLOP/s", write: (value) => metric(value) },
+  });
+  const roofOf = (bandwidth) => [[least, Math.min(least * bandwidth, peak)], [peak / bandwidth, peak], [most, peak]];
+  if (hardware.l2_bytes_per_second) {
+    const l2 = hardware.l2_bytes_per_second;
+    chart.curve(roofOf(l2).slice(0, 2), "curve second");
+    chart.add(label(chart.x(peak / l2 / 3) - 6, chart.y(peak / 3) - 3, "L2", "end", "haloed"));
+  }
+  chart.area(roofOf(dram));
+  chart.curve(roofOf(dram));
+  chart.add(label(chart.x(peak / dram / 2) + 6, chart.y(peak / 2) + 10, "DRAM"));
+  chart.add(label(chart.right, chart.y(peak) - 5, `${precision} peak`, "end", "haloed"));
+  return chart;
+}
