@@ -22,5 +22,13 @@ class CudaError(WarpglassError):
         self.detail = detail
 
 
+class PointerError(CudaError):
+    """A call cannot use a pointer. `role` is "source", "destination" or "freed"; `size` is how far it would reach."""
+
+    def __init__(self, detail: str, role: str, address: int, size: int = 0) -> None:
+        super().__init__("cudaErrorInvalidValue", detail)
+        self.role, self.address, self.size = role, address, size
+
+
 class BuildError(WarpglassError):
     """A compiler or linker refused the program. The message holds what it said."""

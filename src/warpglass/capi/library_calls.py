@@ -38,7 +38,7 @@ def run_in_order(library: str, stream: int, work: Callable[[], object], *, wait:
             process.refuse(f"internal error in {library}: {process.describe_bug(error)}")
 
     queue = contexts.stream(stream)
-    queue.enqueue(HostCall(guarded))
+    queue.enqueue(HostCall(guarded, is_library=True))
     if wait:
         queue.synchronize()
 

@@ -112,3 +112,9 @@ def load(code: bytes, entry: str) -> int:
         engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         engine.finalize_object()
         return int(engine.get_function_address(entry))
+
+
+def address_of(name: str) -> int:
+    """Of another function of code that is loaded already."""
+    with _lock:
+        return int(_engine().get_function_address(name))

@@ -8,7 +8,7 @@ import functools
 import itertools
 import threading
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from warpglass.errors import CudaError
 from warpglass.machine import host_memory
@@ -48,25 +48,40 @@ class Allocation:
     number: int = field(default_factory=itertools.count(1).__next__)  # unlike its address, never used again
 
 
+class Quarantine(Protocol):
+    """Lets a tool pad blocks, and keep freed ones from being used again for a while."""
+
+    def pad(self, size: int, alignment: int, for_host: bool) -> tuple[int, int]:
+        """The size and alignment to take in place of these."""
+
+    def hold(self, host_address: int, size: int) -> list[tuple[int, int]]:
+        """Take a freed block, and give the address and size of those that may be used again."""
+
+
 class AddressSpace:
     def __init__(self) -> None:
         self.arena = arena()
         self.host_capacity = host_memory.capacity()
         self.host_used = 0
+        self.quarantine: Quarantine | None = None
+        self._padded: dict[int, int] = {}  # sizes, by host address
         self._allocator = Allocator(self.arena)
         self._lock = threading.RLock()
         self._starts: list[int] = []  # host addresses, sorted
         self._allocations: dict[int, Allocation] = {}
 
-    def reserve(self, size: int, alignment: int = GRANULE, *, zeroed: bool = False) -> int:
+    def reserve(self, size: int, alignment: int = GRANULE, *, zeroed: bool = False, for_host: bool = False) -> int:
         """Take a block of the arena, and return its host address."""
         with self._lock:
             if self.host_used + size > self.host_capacity:
                 left = max(self.host_capacity - self.host_used, 0)
                 raise CudaError("cudaErrorMemoryAllocation", f"{size} bytes asked for, but the host has {left} left")
-            start = self._allocator.take(size, alignment)
+            taken, alignment = self.quarantine.pad(size, alignment, for_host) if self.quarantine else (size, alignment)
+            start = self._allocator.take(taken, alignment)
             if start is None:
                 raise CudaError("cudaErrorMemoryAllocation", f"the host refused {size} more bytes")
+            if taken != size:
+                self._padded[start] = taken
             self.host_used += footprint(size)
         if zeroed:
             self._allocator.clear(start, size)
@@ -74,8 +89,16 @@ class AddressSpace:
 
     def release(self, host_address: int, size: int) -> None:
         with self._lock:
-            self._allocator.give_back(host_address, size)
+            freed = (host_address, self._padded.pop(host_address, size))
+            for block in self.quarantine.hold(*freed) if self.quarantine else (freed,):
+                self._allocator.give_back(*block)
             self.host_used -= footprint(size)
+
+    def end_quarantine(self, held: list[tuple[int, int]]) -> None:
+        with self._lock:
+            self.quarantine = None
+            for block in held:
+                self._allocator.give_back(*block)
 
     def add(self, allocation: Allocation) -> None:
         with self._lock:

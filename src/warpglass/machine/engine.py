@@ -14,6 +14,7 @@ from warpglass.machine.native_library import native
 if TYPE_CHECKING:
     from warpglass.errors import WarpglassError
     from warpglass.machine.faults import Fault
+    from warpglass.machine.kernel import Launcher
 
 _callbacks: dict[int, Callable[[], None]] = {}
 _callback_keys = itertools.count(1)
@@ -111,6 +112,7 @@ class Engine:
         self.state = structs.EngineState.from_address(self.handle)
         self.provide_heap: Callable[[], tuple[int, int]] | None = None  # the address and size of malloc's heap
         self.child_error: WarpglassError | None = None  # why a launch from the device was refused
+        self.probe_child: Callable[[Launcher], Launcher] | None = None  # lets a tool observe those launches
         self._fault: Fault | None = None
 
     def __del__(self) -> None:

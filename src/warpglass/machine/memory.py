@@ -6,7 +6,7 @@ import mmap
 import threading
 from typing import TYPE_CHECKING
 
-from warpglass.errors import CudaError
+from warpglass.errors import CudaError, PointerError
 from warpglass.machine import host_memory
 from warpglass.machine.address_space import Allocation, Kind, address_space
 from warpglass.machine.allocator import GRANULE, footprint, round_up
@@ -65,7 +65,7 @@ class Memory:
             address = self.space.arena.device_address(start)
         else:
             alignment = max(alignment, mmap.PAGESIZE) if size >= mmap.PAGESIZE else alignment
-            start = address = self.space.reserve(size, alignment, zeroed=True)
+            start = address = self.space.reserve(size, alignment, zeroed=True, for_host=True)
         return self.add(Allocation(address, start, size, kind, self._device, flags, purpose))
 
     def free(self, address: int, *kinds: Kind) -> None:
@@ -78,12 +78,12 @@ class Memory:
     def freeable(self, address: int, *kinds: Kind) -> Allocation:
         allocation = self.space.find(address)
         if allocation is None or (allocation.graph_block is not None and not allocation.graph_block.live):
-            raise CudaError("cudaErrorInvalidValue", f"{address:#x} was not allocated, or is already freed")
+            raise PointerError(f"{address:#x} was not allocated, or is already freed", "freed", address)
         if allocation.address != address:
-            raise CudaError("cudaErrorInvalidValue", f"{address:#x} is not the start of its allocation")
+            raise PointerError(f"{address:#x} is not the start of its allocation", "freed", address)
         if allocation.purpose or allocation.kind not in kinds:
             what = allocation.purpose or f"{allocation.kind.value} memory"
-            raise CudaError("cudaErrorInvalidValue", f"this call cannot free {what}")
+            raise PointerError(f"this call cannot free {what}", "freed", address)
         return allocation
 
     def release(self, allocation: Allocation) -> None:

@@ -45,6 +45,9 @@ class Observer:
     def calling(self, stream: Stream, call: HostCall) -> None:
         pass
 
+    def issued(self, stream: Stream) -> None:
+        """A piece of work, or a whole graph, is in the queue, and the device's lock is free again."""
+
     def recorded(self, stream: Stream, event: Event) -> None:
         pass
 
@@ -56,6 +59,9 @@ class Observer:
 
     def failed(self, function: str, error: CudaError) -> None:
         """An API function returned an error."""
+
+    def error_read(self) -> None:
+        """The program has asked for the last error."""
 
     def event_time(self, event: Event) -> int | None:
         """The time in nanoseconds to report for an event that is complete, or None to keep the real one."""

@@ -101,6 +101,8 @@ class MemoryPool:
     def _reuse(self, stream: Stream, size: int) -> int | None:
         with self.device.lock:
             self._release_finished()
+            if self._memory.space.quarantine:
+                return None
             for index in range(max(0, len(self._pending) - _SEARCHED), len(self._pending)):
                 block = self._pending[index]
                 if block.stream is stream and footprint(block.size) == footprint(size):

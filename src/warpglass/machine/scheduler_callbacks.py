@@ -46,10 +46,12 @@ def _launch_children(key: int, queue_handle: int, launches: Any, count: int) -> 
     module = _kernels[key].module
     queue = Queue(module.engine, queue_handle)
     try:
-        for child in sorted(launches[:count], key=lambda launch: launch.is_tail):
+        for child in launches[:count]:
             kernel = module.kernel_at(child.function)
             params = ctypes.string_at(child.params, child.param_bytes).ljust(kernel.param_bytes, b"\0")
-            kernel.prepare(tuple(child.grid), tuple(child.block), child.shared_bytes).submit(queue, params)
+            launcher = kernel.prepare(tuple(child.grid), tuple(child.block), child.shared_bytes)
+            probe = module.engine.probe_child
+            (probe(launcher) if probe else launcher).submit(queue, params)
     except WarpglassError as error:
         module.engine.child_error = error
         native().wg_engine_fail(module.engine.handle, FaultKind.CHILD_LAUNCH)

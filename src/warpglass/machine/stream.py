@@ -48,6 +48,8 @@ class Stream:
         with self.device.lock:
             self.begin_work()
             work.submit(self)
+        for observer in self.device.observers:
+            observer.issued(self)
 
     def begin_work(self) -> None:
         """Apply the default stream's rules to what is queued next. The caller holds the device's lock."""

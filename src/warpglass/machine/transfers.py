@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from typing import TYPE_CHECKING
 
-from warpglass.errors import CudaError
+from warpglass.errors import CudaError, PointerError
 from warpglass.machine import host_memory
 from warpglass.machine.address_space import AddressSpace, Allocation, Kind
 from warpglass.machine.engine import Box
@@ -94,20 +94,24 @@ def _locate(
         raise CudaError("cudaErrorInvalidValue", f"the {side}'s pitch of {box.row_pitch} is less than the width")
     address = box.address
     end = address + _span(box, width, height, depth)
+
+    def refusal(detail: str) -> PointerError:
+        return PointerError(detail, side, address, end - address)
+
     allocation = space.find(address)
     if allocation is not None:
         excess = space.arena.host_address(address) + end - address - allocation.host_address - allocation.size
         if excess > 0:
             detail = f"the {side} runs {excess} bytes past the end of an allocation of {allocation.size}"
-            raise CudaError("cudaErrorInvalidValue", detail)
+            raise refusal(detail)
     elif space.arena.holds(address):
-        raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is freed, or outside its allocation")
+        raise refusal(f"the {side} {address:#x} is freed, or outside its allocation")
     elif address < _NULL_PAGE or end > _ADDRESS_LIMIT:
-        raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is not a valid pointer for this size")
+        raise refusal(f"the {side} {address:#x} is not a valid pointer for this size")
     elif on_device:
-        raise CudaError("cudaErrorInvalidValue", f"the {side} {address:#x} is host memory, not device memory")
+        raise refusal(f"the {side} {address:#x} is host memory, not device memory")
     elif end - address > _DIRECT_BYTES and not host_memory.is_mapped(address, end - address):
-        raise CudaError("cudaErrorInvalidValue", f"the {side} runs into memory that the process does not have")
+        raise refusal(f"the {side} runs into memory that the process does not have")
     return allocation
 
 

@@ -130,6 +130,7 @@ class HostCall:
 
     function: Callable[[], None]
     after_fault: bool = False
+    is_library: bool = False  # ours after all, and it may write device memory
 
     def submit(self, stream: Stream) -> None:
         for observer in stream.device.observers:

@@ -13,6 +13,8 @@ _NAMES = {code: name for name, code in CODES.items()}
 def cudaPeekAtLastError() -> Int:
     thread = contexts.thread
     fault = thread.current and thread.current.fault
+    for observer in thread.current.observers if thread.current and (thread.last_error or fault) else ():
+        observer.error_read()
     return CODES[fault.error] if fault else thread.last_error
 
 

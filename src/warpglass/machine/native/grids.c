@@ -157,7 +157,7 @@ static void run_in_turns(Job *job, jmp_buf *escape) {
     if (stuck) now() - LOAD(last_progress) > SECOND ? usleep(20) : sched_yield();
 }
 
-void work_on_grid(Job *job) {
+static void take_turn(Job *job) {
     Grid *grid = &job->grid;
     void (*begin)(void *) = grid->launch.hooks.begin_launch;
     if (begin && !grid->begun) {
@@ -171,6 +171,14 @@ void work_on_grid(Job *job) {
     if (_setjmp(escape)) return;
     if (((const Program *)grid->launch.program)->has_polls) run_in_turns(job, &escape);
     else run_chunks(job, &escape);
+}
+
+void work_on_grid(Job *job) {
+    const Hooks *hooks = &job->grid.launch.hooks;
+    void (*enter)(void *) = hooks->enter, (*leave)(void *) = hooks->leave;
+    if (enter) enter(hooks->state);
+    take_turn(job);
+    if (leave) leave(hooks->state);
 }
 
 // Called with the lock, when no thread is working on the job. Returns whether all of its blocks are over.
