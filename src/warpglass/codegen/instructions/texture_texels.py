@@ -143,7 +143,18 @@ def blend_texels(site: Site, texture: Texture, indices: Rows, weights: Rows, qua
             lambda: _blend_integers(texture, bits_of, weights, quads),
         )
 
-    return _each_channel(site, texture, indices, quads * QUAD, read)
+    def lone_float() -> list[Value]:
+        floats = [channel.view(F32) for channel in read_texels(site, texture, indices.get(quads.like(0)))]
+        return [select(each.is_nan(), _NAN, flush(each).bits) for each in floats]
+
+    # Programs often filter at the centres of texels, where there is nothing to blend.
+    across, down = (weights.get(quads.like(tap), S32) for tap in (1, 2))
+    centred = ((across.ne(UNUSED) | down.ne(UNUSED)).ballot() & site.mask).eq(0) & quads.eq(1)
+    return site.code.either(
+        centred & texture.holds(Encoding.FLOAT) & texture.channel_bytes.eq(4),
+        lone_float,
+        lambda: _each_channel(site, texture, indices, quads * QUAD, read),
+    )
 
 
 def _blend_integers(texture: Texture, bits_of: Callable[[Value], Value], weights: Rows, quads: Value) -> Value:
