@@ -61,3 +61,9 @@ def output(source, *flags, **options):
     result = run(source, *flags, **options)
     assert result.status == 0, f"exit status {result.status}\n{result.stdout}\n{result.stderr}"
     return result.stdout
+
+
+def line_of(path, comment):
+    """`name:number` of the line that ends with `// comment`."""
+    lines = path.read_text().splitlines()
+    return f"{path.name}:{next(n for n, line in enumerate(lines, 1) if line.endswith(f'// {comment}'))}"

@@ -78,7 +78,6 @@ DONE_POINT = 1
 SPIN_LIMIT = 1 << 14
 
 NO_SITE = 0xFFFFFFFF
-MOST_PARAM_BYTES = 32764
 
 
 def function_address(index: int) -> int:

@@ -94,7 +94,10 @@ class Hooks(Structure):
         ("begin_block", c_void_p),  # void (Block*)
         ("end_block", c_void_p),  # void (Block*)
         ("barrier", c_void_p),  # void (Block*, u32 barrier, u32 mask of the warps that arrived), as it opens
-        ("enter", c_void_p),  # void (state), when a thread starts work on the launch; a launch that polls has many turns
+        (
+            "enter",
+            c_void_p,
+        ),  # void (state), when a thread starts work on the launch; a launch that polls has many turns
         ("leave", c_void_p),  # void (state), when it stops
         ("block_bytes", c_uint64),  # of memory for each resident block; begin_block must clear what it needs
         ("is_serial", c_uint32),  # run the blocks one at a time, in a repeatable order

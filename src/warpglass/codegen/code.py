@@ -13,7 +13,7 @@ from warpglass.codegen.values import PTR, U32, WARP, Type, Value, intrinsic, lit
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Memory tagged with one of these overlaps no memory tagged with another.
+# Memory tagged with one of these overlaps no memory tagged with another. "launch" never changes while a kernel runs.
 REGIONS = ("frame", "launch", "global", "shared", "local", "scratch")
 _LIKELY, _UNLIKELY, _FIRST_REGION = 0, 1, 3
 
@@ -253,7 +253,7 @@ class Code:
         self.unit.functions.append(f"define {head}({', '.join(self._parameters)}) {attributes} #0 {{\n{body}\n}}")
 
 
-def _flatten(item: Any, values: list[Value]) -> Hashable:
+def _flatten(item: Any, values: list[Value]) -> Any:
     """Collect the Values in nested sequences and dataclasses, and describe the rest."""
     if isinstance(item, Value):
         values.append(item)
@@ -287,6 +287,8 @@ def outline(function: Callable[..., R], *arguments: Any, attributes: str = "noin
     structure = _flatten(arguments, inputs)
     code = inputs[0].code
     key = (function, structure, attributes)
+    # What is rarely called saves the registers itself, so that its callers need not spill theirs.
+    convention = "preserve_mostcc" if "cold" in attributes else "fastcc"
     if key not in code.unit.outlines:
         inner = Code(code.unit)
         parameters = [inner.parameter(value.type, value.lanes) for value in inputs]
@@ -298,11 +300,13 @@ def outline(function: Callable[..., R], *arguments: Any, attributes: str = "noin
             packed = inner.value(PTR, 0, f"insertvalue {result} {packed}, {value}, {index}").text
         inner.write(f"ret {result} {packed}")
         name = f"{function.__name__}.{len(code.unit.outlines)}"
-        inner.finish(f"internal fastcc {result} @{name}", attributes)
+        inner.finish(f"internal {convention} {result} @{name}", attributes)
         code.unit.outlines[key] = (name, result, returned, [(value.type, value.lanes) for value in outputs])
     name, result, returned, types = code.unit.outlines[key]
-    packed = code.value(PTR, 0, f"call fastcc {result} @{name}({', '.join(map(str, inputs))})").text
-    unpacked = (code.value(*type, f"extractvalue {result} {packed}, {index}") for index, type in enumerate(types))
+    packed = code.value(PTR, 0, f"call {convention} {result} @{name}({', '.join(map(str, inputs))})").text
+    unpacked = (
+        code.value(type, lanes, f"extractvalue {result} {packed}, {index}") for index, (type, lanes) in enumerate(types)
+    )
     value_or_values: R = _rebuild(returned, iter(list(unpacked)))
     return value_or_values
 

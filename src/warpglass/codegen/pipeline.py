@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from warpglass.abi.constants import State
 from warpglass.codegen.analysis.flow import build_flow
 from warpglass.codegen.analysis.inference import infer_shapes
+from warpglass.codegen.analysis.nans import find_cpu_nans
 from warpglass.codegen.analysis.order import order_blocks
 from warpglass.codegen.analysis.polls import find_polls
 from warpglass.codegen.analysis.registers import tidy_registers
 from warpglass.codegen.body import Body
 from warpglass.codegen.code import Unit
 from warpglass.codegen.compiled import Description
+from warpglass.codegen.emission.description import describe
 from warpglass.codegen.emission.kernel import emit_kernel
 from warpglass.codegen.passes import implicit
 from warpglass.codegen.passes.address_spaces import infer_spaces
@@ -55,40 +56,13 @@ def translate(
     order_blocks(flow)
     tidy_registers(flow)
     find_polls(flow)
+    find_cpu_nans(flow)
     infer_shapes(flow, body, enabled=optimise)
 
     unit = Unit(cpu_features)
     unit.param_bytes, unit.local_bytes = layout.param_bytes, layout.local_bytes
     emitted = emit_kernel(unit, symbol, body, flow, optimise=optimise)
-    points, slots = [], []
-    for point in emitted.points:
-        fields = (
-            point.state,
-            point.site,
-            point.is_simple,
-            point.is_timed,
-            point.exchange_rows,
-            len(slots),
-            len(point.slots),
-        )
-        points.append([int(field) for field in fields])
-        slots += map(list, point.slots)
-    frame = emitted.frame
-    program = {
-        "frame_bytes": frame.size,
-        "pending_offset": frame.pending_offset,
-        "pending_bytes": 4 * len(frame.pending),
-        "exchange_offset": frame.exchange_offset,
-        "shared_bytes": layout.shared_bytes,
-        "local_bytes": layout.local_bytes,
-        "param_bytes": layout.param_bytes,
-        "symbol_count": len(layout.symbols),
-        "has_stack": body.has_stack,
-        "has_polls": any(point.state == State.POLLING for point in emitted.points),
-    }
-    places = [Description.encode_place(*place) for place in emitted.places]
-    uses_heap = "wg_malloc" in unit.declarations
-    return Translation(unit.text(), Description(program, points, slots, places, layout.symbols, uses_heap, body.notes))
+    return Translation(unit.text(), describe(emitted, layout, body, uses_heap="wg_malloc" in unit.declarations))
 
 
 def _promote_call_parameters(body: Body) -> None:

@@ -20,9 +20,7 @@ _callbacks: dict[int, Callable[[], None]] = {}
 _callback_keys = itertools.count(1)
 
 
-@ctypes.CFUNCTYPE(None, ctypes.c_void_p)
-def _run_callback(key: int) -> None:
-    _callbacks.pop(key)()
+_run_callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda key: _callbacks.pop(key)())
 
 
 @dataclass(frozen=True)

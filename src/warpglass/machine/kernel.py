@@ -13,7 +13,7 @@ from warpglass import settings
 from warpglass.abi import structs
 from warpglass.abi.constants import SHARED_START
 from warpglass.devices.occupancy import occupancy
-from warpglass.errors import CudaError, PtxError, UnsupportedError
+from warpglass.errors import BuildError, CudaError, PtxError, UnsupportedError
 from warpglass.machine import scheduler_callbacks
 from warpglass.machine.names import readable
 from warpglass.machine.native_library import native
@@ -146,7 +146,7 @@ class Kernel:
             raise CudaError(
                 "cudaErrorInvalidValue", f"it asks for {shared_bytes} bytes of dynamic shared memory, {limit}"
             )
-        if self._may_lack_registers(threads) and not self.resident_blocks(threads, shared_bytes):
+        if self._may_lack_registers(threads) and self._lacks_registers(threads, shared_bytes):
             need = f"{threads} threads of {self.registers} registers each"
             raise CudaError(
                 "cudaErrorLaunchOutOfResources", f"{need} are more than the {spec.max_registers_per_block} of a block"
@@ -157,6 +157,12 @@ class Kernel:
                 raise CudaError(
                     "cudaErrorCooperativeLaunchTooLarge", f"only {room} of these blocks can be resident together"
                 )
+
+    def _lacks_registers(self, threads: int, shared_bytes: int) -> bool:
+        try:
+            return not self.resident_blocks(threads, shared_bytes)
+        except BuildError:  # ptxas refuses some PTX that we run, such as old code's
+            return False
 
     def _may_lack_registers(self, threads: int) -> bool:
         """Spares most launches the run of ptxas that would say."""

@@ -18,8 +18,8 @@ class Program:
     def __init__(self, number: int, compiled: Compiled, kernel: str, block: Dim3) -> None:
         self.kernel, self.block, self.description = kernel, block, compiled.description
         points, slots = self.description.points, self.description.slots
-        self._points = (structs.Point * len(points))(*map(tuple, points))
-        self._slots = (structs.Slot * len(slots))(*map(tuple, slots))
+        self._points = (structs.Point * len(points))(*(structs.Point(*point) for point in points))
+        self._slots = (structs.Slot * len(slots))(*(structs.Slot(*slot) for slot in slots))
         self._record = structs.Program(
             entry=compiled.address,
             points=ctypes.addressof(self._points),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import threading
 import weakref
 from typing import TYPE_CHECKING, Any
 
@@ -18,20 +19,28 @@ if TYPE_CHECKING:
 
 # A module is unloaded only when its launches are over.
 _kernels: weakref.WeakValueDictionary[int, Kernel] = weakref.WeakValueDictionary()
+_installing = threading.Lock()
 
 
 def key_of(kernel: Kernel) -> int:
-    _install()
+    with _installing:
+        _install()
     _kernels[id(kernel)] = kernel
     return id(kernel)
 
 
 @functools.cache
-def _install() -> None:
-    native().wg_set_callbacks(_resident_blocks, _launch_children)
+def _install() -> tuple[object, object]:
+    """The cache keeps the callbacks alive."""
+    u32, u64, launches = ctypes.c_uint32, ctypes.c_uint64, ctypes.POINTER(structs.ChildLaunch)
+    callbacks = (
+        ctypes.CFUNCTYPE(u64, u64, u32, u32)(_resident_blocks),
+        ctypes.CFUNCTYPE(None, u64, ctypes.c_void_p, launches, u64)(_launch_children),
+    )
+    native().wg_set_callbacks(*callbacks)
+    return callbacks
 
 
-@ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64, ctypes.c_uint32, ctypes.c_uint32)
 def _resident_blocks(key: int, threads: int, shared_bytes: int) -> int:
     kernel = _kernels[key]
     try:
@@ -41,7 +50,6 @@ def _resident_blocks(key: int, threads: int, shared_bytes: int) -> int:
         return spec.multiprocessors * min(spec.max_blocks_per_sm, spec.max_threads_per_sm // threads)
 
 
-@ctypes.CFUNCTYPE(None, ctypes.c_uint64, ctypes.c_void_p, ctypes.POINTER(structs.ChildLaunch), ctypes.c_uint64)
 def _launch_children(key: int, queue_handle: int, launches: Any, count: int) -> None:
     module = _kernels[key].module
     queue = Queue(module.engine, queue_handle)

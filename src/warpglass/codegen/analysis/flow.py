@@ -16,13 +16,14 @@ from warpglass.ptx import ir
 
 
 class Register:
-    __slots__ = ("bit", "is_used", "shape", "type", "writers")
+    __slots__ = ("bit", "is_used", "may_hold_cpu_nan", "shape", "type", "writers")
 
     def __init__(self, type_name: str) -> None:
         self.type = VALUE_TYPES[type_name]
         self.shape: Shape = VARYING
         self.writers: list[Node] = []
         self.is_used = True
+        self.may_hold_cpu_nan = False
         self.bit = 0  # in sets of live registers; 0 if it never outlives its block
 
 

@@ -131,7 +131,7 @@ def _fits(node: Node, result: Type, sources: tuple[Type, ...]) -> bool:
         return False
     for operand, type in zip(operands[1:], sources, strict=True):
         if isinstance(operand, ir.Reg):
-            fits = node.reads[operand.name].type.bits == type.bits
+            fits = node.reads[operand.name].type.bits == type.bits and not node.reads[operand.name].may_hold_cpu_nan
         elif isinstance(operand, ir.FloatImm):
             fits = operand.width == type.bits
         else:

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from warpglass.codegen.analysis.divergence import first_of
 from warpglass.codegen.analysis.flow import BasicBlock, Flow, Loop, Node, Register
 from warpglass.codegen.body import space_named
+from warpglass.codegen.graphs import reachable
 from warpglass.codegen.memory.spans import plan_spans
 from warpglass.codegen.shapes import VARYING, is_uniform
+from warpglass.codegen.values import WARP
 from warpglass.ptx import ir
 
 _LONGEST = 400  # instructions, since the loop is emitted twice
 _FEWEST_LANES, _MOST_LANES = 3, 24
+_SHORT_STEPS = {32: 8, 64: 64}  # of an index, and of a pointer
 
 # Rough cycles, for a whole warp and for one lane.
 _GATHER, _VECTOR_STEP = 45.0, 1.5
@@ -54,6 +57,8 @@ def _consider(flow: Flow, loop: Loop) -> LoneLoop | None:
     together = sum(map(_vector_cost, nodes))
     alone = _LEAVING + sum(_LOAD if _address(node) else _SCALAR_STEP for node in nodes)
     most_lanes = min(int(together / alone), _MOST_LANES)
+    if most_lanes >= _MOST_LANES // 2 and _walks_rows(nodes):
+        most_lanes = WARP
     return LoneLoop(loop.blocks, exits, results, most_lanes) if most_lanes >= _FEWEST_LANES else None
 
 
@@ -75,6 +80,24 @@ def _can_all_be_pending(flow: Flow, header: BasicBlock, exits: list[BasicBlock])
         if pending & ~first.frontier or first.index <= header.index:
             return False
     return True
+
+
+def _walks_rows(nodes: list[Node]) -> bool:
+    """Whether each lane steps through memory of its own, so that not even a full warp has neighbouring addresses."""
+    inside = set(nodes)
+
+    def inputs(node: Node) -> list[Node]:
+        sources = node.reads.values()
+        return [w for source in sources for w in source.writers if w in inside and w.instruction.opcode != "ld"]
+
+    gathers = [node for node in nodes if node.instruction.opcode == "ld" and _vector_cost(node) == _GATHER]
+    for step in reachable(gathers, inputs):
+        size = step.instruction.operands[-1]
+        if step.instruction.opcode == "add" and isinstance(size, ir.Imm) and step in reachable(inputs(step), inputs):
+            (register,) = step.writes.values()
+            if abs(size.value) <= _SHORT_STEPS.get(register.type.bits, 0):
+                return True
+    return False
 
 
 def _address(node: Node) -> ir.Address | None:

@@ -33,7 +33,7 @@ def _watches_others(node: Node) -> bool:
     at = node.instruction
     if at.opcode == "ld":
         return space_named(at) != "local" and not _ORDERED.isdisjoint(at.modifiers)
-    return at.opcode in ("atom", "mbarrier") or _is_clock(node)
+    return at.opcode in ("atom", "mbarrier") or at.name == "native.children_done" or _is_clock(node)
 
 
 class _LoopFacts:

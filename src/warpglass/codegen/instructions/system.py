@@ -7,7 +7,7 @@ from warpglass.codegen.registry import instruction
 from warpglass.codegen.site import read_field
 from warpglass.codegen.values import U32, U64, WARP, concatenate
 
-NATIVE_FUNCTIONS = ("vprintf", "assertfail", "malloc", "free", "launch_device")
+NATIVE_FUNCTIONS = ("vprintf", "assertfail", "malloc", "free", "launch_device", "children_done", "error_text")
 
 
 @instruction("trap", "brkpt", result="none")

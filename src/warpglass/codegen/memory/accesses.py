@@ -8,7 +8,7 @@ from warpglass.abi.constants import Space
 from warpglass.codegen import linear
 from warpglass.codegen.code import outline
 from warpglass.codegen.memory import spans as by_span
-from warpglass.codegen.memory.access import Access, exact_load, exact_store, refuse_unless
+from warpglass.codegen.memory.access import COLD, Access, exact_load, exact_store, refuse_unless
 from warpglass.codegen.memory.gathers import ALL_LANES, gather, scatter
 from warpglass.codegen.memory.local import load_local, store_local
 from warpglass.codegen.memory.spans import Span
@@ -60,7 +60,10 @@ def load(
             refuse_unless(ok, site, base.plus(offset), access, is_store=False)
         return quickly()
     return code.either(
-        ok, quickly, lambda: outline(_load_slowly, site, base.plus(offset).anonymous(), access, is_scalar), True
+        ok,
+        quickly,
+        lambda: outline(_load_slowly, site, base.plus(offset).anonymous(), access, is_scalar, attributes=COLD),
+        True,
     )
 
 

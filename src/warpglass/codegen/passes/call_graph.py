@@ -13,6 +13,9 @@ from warpglass.ptx import ir
 from warpglass.ptx.module import Module
 
 
+_PER_THREAD = "_ptsz"  # such forms differ only in which stream is the default
+
+
 @functools.cache
 def device_runtime() -> Module:
     """The functions that PTX may call without defining them."""
@@ -42,7 +45,8 @@ class CallGraph:
         return self.module if header and header.defined else device_runtime()
 
     def function(self, name: str) -> ir.Function:
-        return self.home_of(name).function(name)
+        home = self.home_of(name)
+        return home.function(name if home is self.module else name.removesuffix(_PER_THREAD))
 
     def targets(self, caller: ir.Function, call: ir.Instruction) -> list[str]:
         target = call.operands[1]
@@ -60,7 +64,8 @@ class CallGraph:
         return [h.name for h in headers if not h.is_entry and _sizes(h.signature) == _sizes(signature)]
 
     def _is_defined(self, name: str) -> bool:
-        return name in self.home_of(name).headers
+        home = self.home_of(name)
+        return (name if home is self.module else name.removesuffix(_PER_THREAD)) in home.headers
 
     def _callees(self, name: str) -> list[str]:
         function = self.function(name)

@@ -52,7 +52,8 @@ static uint64_t hash_block(const Resident *resident) {
 }
 
 void note_stall(Resident *resident) {
-    if (now() - LOAD(last_progress) < SUSPICION) return STORE(resident->repeats, 0);
+    resident->is_patient = now() - LOAD(last_progress) >= SUSPICION;
+    if (!resident->is_patient) return STORE(resident->repeats, 0);
     uint64_t hash = hash_block(resident);
     for (int i = 0; i < HASH_HISTORY; i++) {
         if (resident->hashes[i] == hash) return STORE(resident->repeats, resident->repeats + 1);

@@ -1,7 +1,6 @@
 // Handing the blocks of a launch to threads.
 #include "scheduler.h"
 
-#include <sched.h>
 #include <unistd.h>
 
 enum { LARGEST_CHUNK = 1024, STACK_ALLOWANCE = 4 };
@@ -129,7 +128,7 @@ static void put_stalled(Grid *grid, Resident *resident) {
 // must be. Returns after a round in which all were stuck, so that other streams get a turn.
 static void run_in_turns(Job *job, jmp_buf *escape) {
     Grid *grid = &job->grid;
-    bool wants_new = false;
+    bool wants_new = false, is_idle = true;
     uint64_t stuck = 0;
     pthread_mutex_lock(&scheduler_lock);
     while (!is_stopped(job) && stuck <= grid->resident) {
@@ -144,6 +143,7 @@ static void run_in_turns(Job *job, jmp_buf *escape) {
         bool finished = run_block(resident);
         if (finished) end_block(resident);
         else note_stall(resident);
+        is_idle &= resident->repeats > 0;
 
         pthread_mutex_lock(&scheduler_lock);
         if (finished) release_resident(resident), grid->resident--;
@@ -153,8 +153,9 @@ static void run_in_turns(Job *job, jmp_buf *escape) {
         wants_new = !finished && !is_new;
     }
     if (stuck) look_for_deadlock();
+    is_idle &= stuck && !any_host_thread_is_blocked();
     pthread_mutex_unlock(&scheduler_lock);
-    if (stuck) now() - LOAD(last_progress) > SECOND ? usleep(20) : sched_yield();
+    if (is_idle) usleep(20);  // it waits for the host, which may need this core
 }
 
 static void take_turn(Job *job) {

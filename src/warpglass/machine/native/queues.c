@@ -71,7 +71,9 @@ static bool is_over(Job *job) {
     case JOB_TRANSFER: return !job->workers && (job->claimed >= job->units || LOAD(engine_of(job)->state.stop));
     case JOB_KERNEL:
         if (job->workers || !end_grid(job)) return false;
-        if (!job->grid.children && !job->grid.launch.hooks.end_launch) return true;
+        if (!job->grid.children && !job->grid.tail_children && !job->grid.child_queue && !job->grid.launch.hooks.end_launch) {
+            return true;
+        }
         job->kind = JOB_CALL;
         job->function = follow_grid;
         job->argument = job;

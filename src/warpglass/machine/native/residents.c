@@ -113,6 +113,7 @@ void begin_block(Resident *resident, uint64_t index) {
     }
     resident->strands = resident->warps;
     resident->visits = resident->repeats = 0;
+    resident->is_patient = false;
     resident->random = grid->launch.schedule_seed ? mix(mix(grid->launch.schedule_seed) + index) | 1 : 0;
     if (resident->waiting_barriers) memset(resident->barriers, 0, sizeof resident->barriers);
     resident->waiting_barriers = 0;

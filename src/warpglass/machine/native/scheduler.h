@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -82,7 +83,9 @@ typedef struct {
     bool limit_is_exact, begun;
     Resident *stalled, *last_stalled;
     Resident *residents;
-    Child *children;
+    Child *children, *tail_children;
+    Queue *child_queue;
+    bool is_submitting;
 } Grid;
 
 typedef enum { JOB_KERNEL, JOB_TRANSFER, JOB_CALL, JOB_MARK, JOB_WAIT } JobKind;
@@ -123,6 +126,7 @@ struct Resident {
     Resident *next, *next_resident, **previous_resident;
     uint64_t hashes[HASH_HISTORY], visits, repeats, repeats_at_check;
     uint32_t poll_site, poll_thread;
+    bool is_patient;  // nothing else is getting anywhere, so its turns may as well be long
 };
 
 // queues.c. One lock guards all queues and jobs, and the pool of threads.
@@ -185,6 +189,7 @@ void look_for_deadlock(void);
 
 // arena.c
 extern ArenaState arena;
+void wg_host_range_add(uint64_t address, uint64_t size);
 char *reach(uint64_t address, uint64_t size);
 char *host_address(uint64_t address);
 

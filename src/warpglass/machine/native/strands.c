@@ -7,7 +7,7 @@
 // Returns 0 if every strand is done.
 typedef uint32_t (*Entry)(Resident *resident, Strand *first, Strand *end, uint32_t may_repeat);
 
-enum { IDLE_ROUNDS = 2, POLLING_ROUNDS = 256 };
+enum { IDLE_ROUNDS = 2, POLLING_ROUNDS = 64 };
 
 #define EACH_STRAND(strand, resident)                                                                 \
     for (Strand *strand = strand_at(resident, 0); strand < strand_at(resident, (resident)->strands); \
@@ -176,7 +176,7 @@ bool run_block(Resident *resident) {
         if (!is_ready && !waiter) break;
         if (!is_ready) wg_fault(resident, waiter, waiter->mask, point_of(resident, waiter)->site, FAULT_KIND_DEADLOCK, 0);
         idle = progress ? 0 : idle + 1;
-        if (polls && (idle >= IDLE_ROUNDS || ++polling_rounds >= POLLING_ROUNDS)) return false;
+        if (polls && ((idle >= IDLE_ROUNDS && !resident->is_patient) || ++polling_rounds >= POLLING_ROUNDS)) return false;
 
         uint32_t live[MOST_WARPS];
         bool together = count_live_lanes(resident, live) && !waiter && !has_parked && !resident->random;

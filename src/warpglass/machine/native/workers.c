@@ -223,7 +223,7 @@ static void after_fork_in_child(void) {
         for (Job *job = queue->head; job; job = job->next) {
             job->workers = 0;
             job->function = NULL;
-            if (job->kind == JOB_KERNEL) job->grid.launch.hooks.end_launch = job->grid.children = NULL;
+            if (job->kind == JOB_KERNEL) job->kind = JOB_CALL;  // with no function, so it is over
         }
     }
     advance();
