@@ -79,17 +79,20 @@ static void run_chunks(Job *job, jmp_buf *escape) {
     pthread_mutex_unlock(&scheduler_lock);
     if (!resident) return;
     resident->escape = escape;
+    uint64_t start = now(), blocks = 0;
     for (uint64_t first; (first = LOAD(job->claimed)) < job->units;) {
         uint64_t chunk = 1 + (job->units - first) / (4 * thread_limit);
         if (chunk > LARGEST_CHUNK) chunk = LARGEST_CHUNK;
         first = __atomic_fetch_add(&job->claimed, chunk, __ATOMIC_RELAXED);
-        for (uint64_t turn = first; turn < first + chunk && turn < job->units; turn++) {
+        for (uint64_t turn = first; turn < first + chunk && turn < job->units; turn++, blocks++) {
             begin_block(resident, block_at(job, turn));
             if (is_stopped(job)) abandon_block(resident, fault_in(resident, FAULT_KIND_INTERRUPTED, NO_SITE, 0));
             run_block(resident);
             end_block(resident);
         }
     }
+    uint64_t each = blocks ? (now() - start) / blocks + 1 : 0;
+    if (each) STORE(((Program *)job->grid.launch.program)->block_nanoseconds, each < SECOND ? each : SECOND);
 }
 
 // Called with the lock. The true limit needs a register count, so it is asked for only when it matters.

@@ -9,6 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum { BRIEF = 10 * MICROSECOND, BRIEF_BYTES = 64 << 10 };
 enum { SPIN = 100 * MICROSECOND, DOZE = MILLISECOND, DOZES = 100, STACK_BYTES = 64 << 20 };
 
 typedef struct Blocked {
@@ -19,7 +20,7 @@ typedef struct Blocked {
 int thread_limit = 1;
 
 static struct {
-    int started, working, spinning, dozing, asleep, host_sleepers;
+    int started, working, lent, spinning, dozing, asleep, host_sleepers;
     bool has_callback_thread;
     Blocked *blocked;
     pthread_cond_t work, change, call;
@@ -84,7 +85,7 @@ static void *worker(void *unused) {
         if (job) {
             work_on(job);
             idle_since = now();
-        } else if (time < idle_since + SPIN && pool.spinning + pool.working < thread_limit - 1) {
+        } else if (time < idle_since + SPIN && pool.spinning + pool.working - pool.lent < thread_limit - 1) {
             pool.spinning++;
             spin_until_change(idle_since + SPIN);
             pool.spinning--;
@@ -143,10 +144,18 @@ void wake_callback_thread(void) {
     pthread_cond_signal(&pool.call);
 }
 
+// Waking a worker would cost more than the job. Its caller's next wait runs it, or else a worker between dozes.
+static bool is_brief(const Job *job) {
+    if (job->kind == JOB_TRANSFER) return job->units == 1 && job->transfer.width <= BRIEF_BYTES;
+    uint64_t each = job->kind == JOB_KERNEL ? LOAD(((Program *)job->grid.launch.program)->block_nanoseconds) : 0;
+    return each && job->units <= BRIEF / each;
+}
+
 void wake_workers(bool all) {
     uint64_t wanted = 0;
     for (Queue *queue = active_queues; queue; queue = queue->next_active) {
         Job *job = queue->head;
+        if (!all && !pool.asleep && pool.started && is_brief(job)) continue;
         if (has_work(job)) wanted += job->units > LOAD(job->claimed) ? job->units - LOAD(job->claimed) : 1;
     }
     if (!wanted) return;
@@ -184,7 +193,9 @@ void wait_and_help(Queue *(*needs)(const void *, uint64_t), const void *subject,
         bool has_place = pool.working < thread_limit, is_alone = !active_queues->next_active;
         bool polls = queue->head->kind == JOB_KERNEL && queue->head->grid.stalled;
         if (has_place && has_work(queue->head) && (is_alone || !polls)) {
+            pool.lent++;
             lend_thread(queue->head);
+            pool.lent--;
             deadline = 0;
         } else if (has_place && thread_limit > 1 && now() < (deadline ? deadline : (deadline = now() + SPIN))) {
             spin_until_change(deadline);
