@@ -9,11 +9,11 @@ from typing import Any
 from warpglass.profile import metrics
 from warpglass.profile.schema import Detail, Kernel, Launch, Profile
 from warpglass.report import page, profile_words
-from warpglass.report.wording import counted, duration, printable, source_lines
+from warpglass.report.wording import counted, duration, ending_sentence, printable, source_lines
 
 Json = dict[str, Any]
 
-# However long the run, the page stays a few megabytes.
+# These bound the page, however long the run.
 MOST_KERNELS = 200
 MOST_LAUNCHES = 1500
 MOST_DETAILS = 300
@@ -54,9 +54,9 @@ def render(profile: Profile) -> str:
         "descriptions": metrics.DESCRIPTIONS,
         "sources": {file: source_lines(text) for file, text in profile["sources"].items() if file in files},
     }
-    caveats = list(profile_words.caveats(profile))
+    notes = list(profile["notes"])
     if len(profile["kernels"]) > len(kernels):
-        caveats.append(f"This page has the {len(kernels)} costliest kernels; --json has all {len(profile['kernels'])}.")
+        notes.append(f"This page has the {len(kernels)} costliest kernels; --json has all {len(profile['kernels'])}.")
     return page.render(
         "profile.html",
         styles=["profile.css"],
@@ -64,7 +64,9 @@ def render(profile: Profile) -> str:
         profile=profile,
         title=_title(profile),
         nature_of_times=profile_words.nature_of_times(profile),
-        caveats=caveats,
+        ending=ending_sentence(profile["ending"]),
+        notes=notes,
+        descriptions=metrics.DESCRIPTIONS,
         overview=_for_page(overview),
         details={number: _for_page(_detail(detail)) for number, detail in details.items()},
         counted=counted,

@@ -10,7 +10,7 @@ from warpglass.profile.schema import Advice, Kernel, Profile
 from warpglass.report import profile_words as words
 from warpglass.report.excerpt import Excerpt
 from warpglass.report.terminal import quote, say, text
-from warpglass.report.wording import counted, duration, location, shortened, source_lines
+from warpglass.report.wording import counted, duration, ending_sentence, location, shortened, source_lines
 
 MOST_KERNELS = 12
 MOST_ADVICE = 5
@@ -27,8 +27,8 @@ def render(profile: Profile, console: Console) -> None:
         _kernels(profile, console)
         console.line()
         _all_advice(profile, console)
-    for caveat in words.caveats(profile):
-        say(console, ("note: ", "bold yellow"), caveat)
+    for note in filter(None, [ending_sentence(profile["ending"]), *profile["notes"]]):
+        say(console, ("note: ", "bold yellow"), note)
 
 
 def _totals(profile: Profile) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from warpglass.profile import metrics
 from warpglass.profile.schema import Metrics, Profile
-from warpglass.report.wording import ending_sentence
 
 
 def sectors_per_request(counts: Metrics) -> float | None:
@@ -23,8 +22,3 @@ def wavefronts_per_request(counts: Metrics) -> float | None:
 
 def nature_of_times(profile: Profile) -> str:
     return "predicted times" if profile["hardware"]["calibrated"] else "predicted times, uncalibrated"
-
-
-def caveats(profile: Profile) -> list[str]:
-    ending = ending_sentence(profile["ending"])
-    return [ending, *profile["notes"]] if ending else profile["notes"]

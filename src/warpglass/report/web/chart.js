@@ -113,12 +113,16 @@ class Chart {
     return points.map(([x, y]) => `${this.x(x)},${this.y(y)}`).join(" ");
   }
 
+  dot([across, up], style = "point") {
+    this.add(svg("circle", { cx: this.x(across), cy: this.y(up), r: 5.5, class: style }));
+  }
+
   // A dot with a name beside it, on the side that has more room.
-  mark([across, up], name, style = "point") {
+  mark([across, up], name) {
     const [x, y] = [this.x(across), this.y(up)];
     const isLeft = x < (this.left + this.right) / 2;
     const nameY = y < this.top + 18 ? y + 18 : y - 9;
-    this.add(svg("circle", { cx: x, cy: y, r: 5.5, class: style }));
+    this.dot([across, up]);
     this.add(label(isLeft ? x + 7 : x - 7, nameY, name, isLeft ? "start" : "end", "strong haloed"));
   }
 }

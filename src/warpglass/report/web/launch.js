@@ -1,5 +1,7 @@
 // The chosen launch: its shape, its headline figures, and what limits it.
 
+const MOST_BOUNDS = 10;
+
 function showLaunch(profile, launch, hasDetail, chooseLaunch) {
   const shape = (lengths) => lengths.slice(0, lengths.findLastIndex((length) => length > 1) + 1 || 1).join(" × ");
   const facts = [
@@ -8,19 +10,26 @@ function showLaunch(profile, launch, hasDetail, chooseLaunch) {
     counted(launch.registers, "register"),
     `${size(launch.shared_bytes)} shared`,
   ];
+  const name = html("h2", { title: launch.name }, shortened(launch.name, 160));
   const identity = html(
     "div",
     { class: "identity" },
-    html("h2", { title: launch.name }, shortened(launch.name, 160)),
+    html("div", { class: "heading" }, name, launchChooser(profile, launch, chooseLaunch)),
     html("p", { class: "quiet" }, facts.join(" · ")),
-    launchChooser(profile, launch, chooseLaunch),
   );
   const warnings = [
     launch.complete ? null : "This launch faulted or was stopped; the figures cover what ran.",
-    hasDetail ? null : "This launch has counters only. Lines and pictures are kept for a kernel's first few launches and its slowest.",
+    hasDetail
+      ? null
+      : "This launch has counters only. Lines and pictures are kept for a kernel's first few launches and its slowest.",
   ];
   const wasChoosing = document.activeElement?.id === "launch-chooser";
-  show("launch", identity, headlineFigures(launch), warnings.map((text) => text && html("p", { class: "caveats" }, text)));
+  show(
+    "launch",
+    identity,
+    headlineFigures(launch),
+    warnings.map((text) => text && html("p", { class: "caveats" }, text)),
+  );
   if (wasChoosing) byId("launch-chooser")?.focus();
 
   const counters = profile.counters.map((name, index) => [name, launch.counters[index]]);
@@ -37,7 +46,9 @@ function headlineFigures(launch) {
     ["wavefronts/request", launch.wavefronts_per_request, number],
   ];
   const known = figures.filter(([, value]) => value !== null);
-  const items = known.map(([name, value, write]) => html("div", {}, html("dt", {}, name), html("dd", {}, write(value))));
+  const items = known.map(([name, value, write]) =>
+    html("div", {}, html("dt", {}, name), html("dd", {}, write(value))),
+  );
   return html("dl", { class: "figures" }, items);
 }
 
@@ -55,10 +66,14 @@ function launchChooser(profile, launch, chooseLaunch) {
 }
 
 function showBounds(launch, detail) {
-  const bounds = [...detail.bounds.filter((bound) => bound.time_us > 0), { name: "launch overhead", time_us: detail.overhead_us }];
+  const bounds = [
+    ...detail.bounds.filter((bound) => bound.time_us > 0),
+    { name: "launch overhead", time_us: detail.overhead_us },
+  ];
   const longest = greatest(bounds.map((bound) => bound.time_us));
   const rows = bounds
     .sort((a, b) => b.time_us - a.time_us)
+    .slice(0, MOST_BOUNDS)
     .map((bound) => ({
       name: bound.name,
       fraction: bound.time_us / longest,

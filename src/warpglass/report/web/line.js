@@ -6,14 +6,13 @@ const SCROLL_BAR_PIXELS = 12;
 function showLine(profile, launch, detail, line) {
   if (!line) {
     show("line-name", "No line ran");
-    show("line-cost");
-    show("line");
+    for (const id of ["line-cost", "line", "line-counters"]) show(id);
     return;
   }
   show("line-name", line.file ? `One warp at ${fileAndLine(line)}` : "One warp");
   show("line-cost", `${duration(line.time_us)}, ${percent(line.time_us / launch.time_us)} of the launch`);
 
-  const width = byId("line").offsetWidth - SCROLL_BAR_PIXELS;
+  const width = byId("line").parentElement.offsetWidth - SCROLL_BAR_PIXELS;
   const accesses = distinctAccesses(line.accesses).map((access) => ({
     waste: access.cost / (access.ideal || 1),
     draw: () => accessFigure(access, width, profile.hardware),
@@ -30,9 +29,9 @@ function showLine(profile, launch, detail, line) {
     figures.length > MOST_FIGURES ? caption(`${figures.length - MOST_FIGURES} more waste no more than these.`) : null,
     figures.length === 0 ? html("figure", {}, caption("This line neither touches memory nor branches.")) : null,
     advice.map((item) => html("p", { class: "advice" }, adviceText(item))),
-    counterTable(Object.entries(line.metrics), profile.descriptions, false),
   );
-  byId("line").scrollTop = 0;
+  show("line-counters", counterTable(Object.entries(line.metrics), profile.descriptions, false));
+  byId("line").parentElement.scrollTop = 0;
 }
 
 // An unrolled loop repeats one pattern in many instructions.

@@ -6,7 +6,10 @@ function showOccupancy(hardware, launch, occupancy) {
   const nameOf = (limit) => limit.replaceAll("_", " ");
   const fit = `${counted(occupancy.blocks_per_sm, "block")} (${occupancy.warps_per_sm} of ${hardware.max_warps_per_sm} warps)`;
   const achieved = `${number(occupancy.achieved_warps_per_sm)} warps are resident on average`;
-  show("occupancy-summary", `room for ${fit}, limited by ${occupancy.limited_by.map(nameOf).join(" and ")}; ${achieved}`);
+  show(
+    "occupancy-summary",
+    `room for ${fit}, limited by ${occupancy.limited_by.map(nameOf).join(" and ")}; ${achieved}`,
+  );
 
   const longest = Math.min(greatest(Object.values(occupancy.limits)), 4 * occupancy.blocks_per_sm);
   const limits = Object.entries(occupancy.limits).map(([limit, blocks]) => ({
@@ -20,8 +23,20 @@ function showOccupancy(hardware, launch, occupancy) {
   const threads = launch.block.reduce((product, length) => product * length);
   const curves = [
     { id: "by-threads", title: "threads per block", steps: occupancy.by_threads, now: threads, write: number },
-    { id: "by-registers", title: "registers per thread", steps: occupancy.by_registers, now: launch.registers, write: number },
-    { id: "by-shared", title: "shared memory per block", steps: occupancy.by_shared_bytes, now: launch.shared_bytes, write: size },
+    {
+      id: "by-registers",
+      title: "registers per thread",
+      steps: occupancy.by_registers,
+      now: launch.registers,
+      write: number,
+    },
+    {
+      id: "by-shared",
+      title: "shared memory per block",
+      steps: occupancy.by_shared_bytes,
+      now: launch.shared_bytes,
+      write: size,
+    },
   ];
   for (const curve of curves) showOccupancyCurve(hardware, occupancy, curve);
 }
@@ -43,7 +58,10 @@ function showOccupancyCurve(hardware, occupancy, { id, title, steps, now, write 
   if (occupancy.warps_to_hide_latency !== null) {
     const y = chart.y(occupancy.warps_to_hide_latency);
     const nameY = y > chart.bottom - 16 ? y - 4 : y + 12;
-    chart.add(rule(chart.left, y, chart.right, y, "guide"), label(chart.left + 4, nameY, "hides latency", "start", "haloed"));
+    chart.add(
+      rule(chart.left, y, chart.right, y, "guide"),
+      label(chart.left + 4, nameY, "hides latency", "start", "haloed"),
+    );
   }
   chart.mark([now, occupancy.warps_per_sm], write(now));
   show(id, chart.element);
@@ -66,8 +84,13 @@ function showLatency(hardware, occupancy) {
   });
   if (needed !== null) {
     const x = chart.x(needed);
-    chart.add(svg("rect", { x, y: chart.top, width: chart.right - x, height: chart.bottom - chart.top, class: "enough" }));
-    chart.add(rule(x, chart.top, x, chart.bottom, "guide"), label(chart.right, chart.top - 5, "latency is hidden", "end"));
+    chart.add(
+      svg("rect", { x, y: chart.top, width: chart.right - x, height: chart.bottom - chart.top, class: "enough" }),
+    );
+    chart.add(
+      rule(x, chart.top, x, chart.bottom, "guide"),
+      label(chart.right, chart.top - 5, "latency is hidden", "end"),
+    );
   }
   chart.curve(below(points, ceiling));
   chart.mark([now, timeNow], "this launch");

@@ -10,7 +10,11 @@ function showKernels(profile, choose) {
       html("td", {}, html("button", { type: "button", class: "plain", title: kernel.name }, kernel.name)),
       html("td", { class: "amount" }, number(kernel.launches)),
       html("td", { class: "amount" }, duration(kernel.time_us)),
-      html("td", { title: `${percent(share)} of the time in kernels` }, bar(kernel.time_us / profile.kernels[0].time_us)),
+      html(
+        "td",
+        { title: `${percent(share)} of the time in kernels` },
+        bar(kernel.time_us / profile.kernels[0].time_us),
+      ),
       html("td", { class: "quiet" }, launches.get(kernel.slowest)?.bottleneck ?? ""),
     );
   });
@@ -36,7 +40,12 @@ function markKernel(launch) {
 
 function showAdvice(profile, choose) {
   const items = profile.advice.map((advice) => {
-    const place = html("span", { title: advice.name }, html("b", {}, shortened(advice.name, 40)), ` ${fileAndLine(advice)}`);
+    const place = html(
+      "span",
+      { title: advice.name },
+      html("b", {}, shortened(advice.name, 40)),
+      ` ${fileAndLine(advice)}`,
+    );
     const button = { type: "button", class: "plain advice", click: () => choose(advice) };
     return html("li", {}, html("button", button, adviceText(advice, place)));
   });
@@ -47,7 +56,13 @@ function showAdvice(profile, choose) {
 function adviceText(advice, place = null) {
   const saving = `saves ${duration(advice.saving_us)} (${percent(advice.saving_pct / 100)})`;
   return [
-    html("span", { class: "what" }, html("span", { class: "tag" }, advice.kind), place, html("b", { class: "saving" }, saving)),
+    html(
+      "span",
+      { class: "what" },
+      html("span", { class: "tag" }, advice.kind),
+      place,
+      html("b", { class: "saving" }, saving),
+    ),
     html("span", {}, advice.cause),
     html("span", { class: "cure" }, advice.cure),
   ];

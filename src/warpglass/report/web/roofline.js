@@ -13,25 +13,40 @@ function showRoofline(profile, launch, chooseLaunch) {
   const chart = rooflineChart(hardware, peak, work.precision, [dramPoint, l2Point].filter(Boolean));
 
   for (const other of others) {
-    const point = rooflinePoint(other, "dram_bytes");
+    const point = rooflinePoint(other, "dram_bytes") ?? rooflinePoint(other, "l2_bytes");
     if (!point) continue;
     const dot = { cx: chart.x(point[0]), cy: chart.y(point[1]), r: 4.5, class: "point other" };
     chart.add(svg("circle", { ...dot, click: () => chooseLaunch(other) }, tooltip(other.name)));
   }
-  if (l2Point) chart.mark(l2Point, dramPoint ? "" : "this launch", "point second");
-  if (dramPoint) chart.mark(dramPoint, "this launch");
+  if (l2Point) chart.dot(l2Point, "point second");
+  if (dramPoint) chart.dot(dramPoint);
 
   const rateOf = (amount) => (1e6 * amount) / launch.time_us || 0;
-  const usage = (name, amount, most, unit) => ({ name, fraction: rateOf(amount) / most, figure: metric(rateOf(amount), unit) });
+  const usage = (name, amount, most, unit) => ({
+    name,
+    fraction: rateOf(amount) / most,
+    figure: metric(rateOf(amount), unit),
+  });
   const usages = [
     usage(work.precision, work.flops, peak, "FLOP/s"),
     usage("DRAM", work.dram_bytes, hardware.dram_bytes_per_second, "B/s"),
     hardware.l2_bytes_per_second ? usage("L2", work.l2_bytes, hardware.l2_bytes_per_second, "B/s") : null,
   ];
-  const note = work.flops
-    ? "Each bar is a share of the device's peak. Grey dots are other kernels."
-    : "This launch does no floating-point arithmetic, so it has no dot. Each bar is a share of the device's peak.";
-  show("roofline", chart.element, bars(usages.filter(Boolean)), caption(note));
+  const legend = html(
+    "ul",
+    { class: "legend" },
+    dramPoint && html("li", { class: "at-dram" }, "per DRAM byte"),
+    l2Point && html("li", { class: "at-l2" }, "per L2 byte"),
+    chart.element.querySelector(".other") && html("li", { class: "elsewhere" }, "other kernels"),
+  );
+  const remark = work.flops ? "" : " There is no dot without floating-point work.";
+  show(
+    "roofline",
+    chart.element,
+    legend,
+    bars(usages.filter(Boolean)),
+    caption(`Bars are shares of the peak.${remark}`),
+  );
 }
 
 function rooflinePoint(launch, traffic) {
@@ -47,12 +62,16 @@ function rooflineChart(hardware, peak, precision, points) {
   const floor = Math.min(least * dram, ...points.map(([, speed]) => speed / 2));
   const chart = new Chart({
     width: byId("roofline").clientWidth,
-    height: 190,
+    height: 176,
     description: "Roofline: operations each second against operations per byte",
     across: { scale: logScale(least, most), title: "operations per byte", write: (value) => metric(value) },
     up: { scale: logScale(floor, peak * 3), title: "FLOP/s", write: (value) => metric(value) },
   });
-  const roofOf = (bandwidth) => [[least, Math.min(least * bandwidth, peak)], [peak / bandwidth, peak], [most, peak]];
+  const roofOf = (bandwidth) => [
+    [least, Math.min(least * bandwidth, peak)],
+    [peak / bandwidth, peak],
+    [most, peak],
+  ];
   if (hardware.l2_bytes_per_second) {
     const l2 = hardware.l2_bytes_per_second;
     chart.curve(roofOf(l2).slice(0, 2), "curve second");

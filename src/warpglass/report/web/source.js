@@ -14,7 +14,12 @@ const TOKEN_STYLES = {
   builtin: String.raw`\b(?:__\w+|threadIdx|blockIdx|blockDim|gridDim|warpSize|atomic[A-Z]\w*)\b`,
   keyword: String.raw`^\s*#\w+|\b(?:${KEYWORDS.replaceAll(" ", "|")})\b`,
 };
-const TOKENS = new RegExp(Object.entries(TOKEN_STYLES).map(([name, pattern]) => `(?<${name}>${pattern})`).join("|"), "g");
+const TOKENS = new RegExp(
+  Object.entries(TOKEN_STYLES)
+    .map(([name, pattern]) => `(?<${name}>${pattern})`)
+    .join("|"),
+  "g",
+);
 
 function highlighted(text) {
   const pieces = [];
@@ -41,7 +46,10 @@ class SourceView {
     this.buttons.clear();
     const timeOf = (inFile) => inFile.reduce((sum, line) => sum + line.time_us, 0);
     const files = [...grouped(lines, (line) => line.file)].sort(([, a], [, b]) => timeOf(b) - timeOf(a));
-    show("source", files.map(([file, inFile]) => this.listing(file, inFile)));
+    show(
+      "source",
+      files.map(([file, inFile]) => this.listing(file, inFile)),
+    );
     byId("source").scrollTop = 0;
   }
 
@@ -83,7 +91,11 @@ class SourceView {
       event.currentTarget.replaceWith(unfolded);
       unfolded.focus({ preventScroll: true });
     };
-    const fold = html("button", { type: "button", class: "plain gap", click: unfold }, `… ${number(to - from + 1)} lines`);
+    const fold = html(
+      "button",
+      { type: "button", class: "plain gap", click: unfold },
+      `… ${number(to - from + 1)} lines`,
+    );
     return [rows(first, from - 1), fold, rows(to + 1, last)];
   }
 
@@ -92,8 +104,13 @@ class SourceView {
     const heat = Math.sqrt(line.time_us / this.greatestTime) || 0;
     const button = html(
       "button",
-      { type: "button", class: "plain source-line", style: `--heat: ${heat.toFixed(3)}`, click: () => this.choose(line) },
-      cells(line.line || "", percent(line.time_us / this.launchTime), text[line.line - 1] ?? ""),
+      {
+        type: "button",
+        class: "plain source-line",
+        style: `--heat: ${heat.toFixed(3)}`,
+        click: () => this.choose(line),
+      },
+      cells(line.line || "", line.time_us ? percent(line.time_us / this.launchTime) : "·", text[line.line - 1] ?? ""),
     );
     this.buttons.set(line, button);
     return button;

@@ -17,7 +17,10 @@ class Timeline {
     this.to = this.end;
 
     const kinds = [...new Set(this.spans.map((span) => span.kind))];
-    show("timeline-legend", kinds.map((kind) => html("li", { class: kind }, kind.replaceAll("-", " "))));
+    show(
+      "timeline-legend",
+      kinds.map((kind) => html("li", { class: kind }, kind.replaceAll("-", " "))),
+    );
     this.listenToButtons();
     this.listenToKeys();
     this.listenToPointer(chooseSpan);

@@ -60,11 +60,14 @@ function sectorPicture(access, width) {
   const bytes = access.bytes_per_lane;
   const unitBytes = access.space === "constant" ? Math.max(bytes, 1) : SECTOR_BYTES;
   const addresses = activeAddresses(access);
-  const sectors = [...new Set(addresses.flatMap((address) => unitsOf(address, bytes, unitBytes)))].sort((a, b) => a - b);
+  const sectors = [...new Set(addresses.flatMap((address) => unitsOf(address, bytes, unitBytes)))].sort(
+    (a, b) => a - b,
+  );
   const { pitch, lefts } = layOutSectors(sectors, width);
   const byteWidth = (pitch - 2) / unitBytes;
   const styleOf = (sector) => (sectors.indexOf(sector) % 2 ? "alternate" : "");
-  const xOf = (sector, address) => lefts.get(sector) + 1 + clamp(address - sector * unitBytes, 0, unitBytes) * byteWidth;
+  const xOf = (sector, address) =>
+    lefts.get(sector) + 1 + clamp(address - sector * unitBytes, 0, unitBytes) * byteWidth;
   const box = (x, right, style) => svg("rect", { x, y: WIRE_END, width: right - x, height: 20, class: style });
 
   const fetched = sectors.map((sector) => box(xOf(sector, 0), xOf(sector, Infinity), "sector"));
@@ -76,7 +79,9 @@ function sectorPicture(access, width) {
   const offsets = sectors
     .filter((_, index) => index % Math.ceil(64 / pitch) === 0)
     .filter((sector) => lefts.get(sector) < width - 50)
-    .map((sector) => label(lefts.get(sector) + 1, WIRE_END + 32, `+${number((sector - sectors[0]) * unitBytes)}`, "start", "small"));
+    .map((sector) =>
+      label(lefts.get(sector) + 1, WIRE_END + 32, `+${number((sector - sectors[0]) * unitBytes)}`, "start", "small"),
+    );
   const lanes = wiredLanes(access, width, (address) => {
     const sector = Math.floor(address / unitBytes);
     const name = `sector ${sectors.indexOf(sector) + 1} of ${sectors.length}`;
@@ -130,7 +135,12 @@ function bankPicture(access, width, hardware) {
   ]);
   const stacks = words.map((word) => {
     const style = word.isWaiting ? "used waiting" : "used";
-    return svg("rect", { ...column(word.bank), y: WIRE_END + word.row * rowHeight, height: rowHeight - 1, class: style });
+    return svg("rect", {
+      ...column(word.bank),
+      y: WIRE_END + word.row * rowHeight,
+      height: rowHeight - 1,
+      class: style,
+    });
   });
   const lanes = wiredLanes(access, width, (address, lane) => {
     const bank = Math.floor(address / hardware.bank_bytes) % hardware.banks;
@@ -153,7 +163,12 @@ function accessFigure(access, width, hardware) {
   const isFine = access.cost <= access.ideal;
   const verdict = counted(access.cost, unit) + (isFine ? ", the least possible" : ` where ${access.ideal} would do`);
   const drawing = access.space === "shared" ? bankPicture(access, width, hardware) : sectorPicture(access, width);
-  return figure(`${space} ${access.operation}, ${counted(access.bytes_per_lane, "byte")} a lane`, verdict, isFine, drawing);
+  return figure(
+    `${space} ${access.operation}, ${counted(access.bytes_per_lane, "byte")} a lane`,
+    verdict,
+    isFine,
+    drawing,
+  );
 }
 
 function branchFigure(branch, width) {
@@ -164,7 +179,11 @@ function branchFigure(branch, width) {
   const steps = [
     { name: "arriving", lanes: lanesOf(branch.active), style: "arriving" },
     { name: sideName(branch.taken_line, "taken"), lanes: lanesOf(branch.active & branch.taken), style: "" },
-    { name: sideName(branch.other_line, "not taken"), lanes: lanesOf(branch.active & ~branch.taken), style: "other-side" },
+    {
+      name: sideName(branch.other_line, "not taken"),
+      lanes: lanesOf(branch.active & ~branch.taken),
+      style: "other-side",
+    },
   ];
   const rows = steps.map((step, row) => {
     const y = 1 + row * (LANE_HEIGHT + 6);
@@ -176,7 +195,9 @@ function branchFigure(branch, width) {
     taken && other
       ? `The warp runs both sides, one after the other: ${counted(taken, "lane")} on one and ${other} on the other.`
       : "All of the warp's lanes go the same way.";
-  const verdict = branch.divergent ? `splits ${percent(branch.divergent / branch.executions)} of the time` : "never splits";
+  const verdict = branch.divergent
+    ? `splits ${percent(branch.divergent / branch.executions)} of the time`
+    : "never splits";
   const drawing = picture(width, steps.length * (LANE_HEIGHT + 6), explanation, rows);
   return figure("Branch", verdict, !branch.divergent, drawing, caption(explanation));
 }
