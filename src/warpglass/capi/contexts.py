@@ -56,7 +56,11 @@ def create(ordinal: int) -> Device:
     """A new context, whose faults and output reach the user."""
     if not 0 <= ordinal < device_count():
         raise CudaError("cudaErrorInvalidDevice", f"there is no device {ordinal}; --device-count gives more")
-    created = Device(devices.load(settings.device()), ordinal)
+    return adopt(Device(devices.load(settings.device()), ordinal))
+
+
+def adopt(created: Device) -> Device:
+    """Let a context's faults reach the user, and the process's tool observe it."""
     created.on_fault = lambda fault: process.report_fault(fault.message)
     created.on_reset.append(_after_reset)
     process.watch(created.engine)

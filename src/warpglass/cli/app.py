@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from warpglass import __version__
-from warpglass.cli import devices, doctor, occupancy, profile, run
+from warpglass.cli import compare, devices, doctor, occupancy, profile, run
 from warpglass.cli.arguments import ProgramCommand
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command(cls=ProgramCommand)(run.run)
 app.command(cls=ProgramCommand)(profile.profile)
+app.command(cls=ProgramCommand)(compare.compare)
 app.command()(occupancy.occupancy)
 app.command()(devices.devices)
 app.command()(doctor.doctor)

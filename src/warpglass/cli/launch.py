@@ -18,6 +18,7 @@ from warpglass.errors import WarpglassError
 from warpglass.toolchain import binaries, options, program
 
 Ending = Literal["exit", "fault", "refused", "signal", "interrupt", "timeout"]
+Streams = tuple[IO[bytes] | None, IO[bytes] | None, IO[bytes] | None]
 
 _COMPILER_INPUTS = (*options.SOURCE_SUFFIXES, ".o", ".a")
 # The program's own handlers have explained the rest, or the user sent them.
@@ -53,10 +54,7 @@ def prepare(
     environment: Mapping[str, str] | None = None,
 ) -> Job:
     """Build the program, if `words` name sources. `nvcc_flags` are added to the user's. Raises WarpglassError."""
-    if not words:  # `warpglass run -- command`
-        words, arguments = arguments, ()
-    if not words:
-        raise WarpglassError("name a program to run, as in `warpglass run saxpy.cu`")
+    words, arguments = _program_and_arguments(words, arguments)
     spec = devices.load(device or settings.device())
     libraries = library_folder()
     search_path = filter(None, [str(libraries), os.environ.get("LD_LIBRARY_PATH")])
@@ -73,6 +71,21 @@ def prepare(
     else:
         command = [*_resolve(words[0]), *words[1:]]
     return Job([*command, *arguments], {**variables, **(environment or {})})
+
+
+def prepare_for_hardware(words: Sequence[str], arguments: Sequence[str] = ()) -> Job:
+    """The same for a real GPU. Raises NoHardwareError if there is none."""
+    from warpglass.host.hardware import driver, programs
+
+    words, arguments = _program_and_arguments(words, arguments)
+    gpu = driver.find()
+    if _needs_building(words):
+        built = programs.build(words, gpu.architecture)
+        messages.relay(built.messages)
+        command = [str(built.executable)]
+    else:
+        command = [*_resolve(words[0], is_virtual=False), *words[1:]]
+    return Job([*command, *arguments], programs.environment())
 
 
 def run(job: Job, timeout: float | None = None) -> Outcome:
@@ -93,7 +106,7 @@ def execute(
     folder: Path,
     *,
     timeout: float | None = None,
-    streams: tuple[IO[bytes] | None, IO[bytes] | None, IO[bytes] | None] = (None, None, None),
+    streams: Streams = (None, None, None),
 ) -> Outcome:
     """Run the job to its end. `streams` are files to use in place of our standard input, output and error."""
     environment = {**os.environ, **job.environment}
@@ -115,6 +128,14 @@ def execute(
     return Outcome(status, status, "exit")
 
 
+def _program_and_arguments(words: Sequence[str], arguments: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    if not words:  # `warpglass run -- command`
+        words, arguments = arguments, ()
+    if not words:
+        raise WarpglassError("name a program to run, as in `warpglass run saxpy.cu`")
+    return words, arguments
+
+
 def _needs_building(words: Sequence[str]) -> bool:
     if words[0].startswith("-") or words[0].endswith(_COMPILER_INPUTS):
         return True
@@ -122,7 +143,7 @@ def _needs_building(words: Sequence[str]) -> bool:
     return is_plain_file and "-x" in words  # as in `kernel.txt -x cu`
 
 
-def _resolve(name: str) -> list[str]:
+def _resolve(name: str, *, is_virtual: bool = True) -> list[str]:
     """The words that start a program which needs no building."""
     if name.endswith(".py") and os.path.isfile(name):
         return [sys.executable, name]
@@ -134,5 +155,6 @@ def _resolve(name: str) -> list[str]:
             suffixes = ", ".join(options.SOURCE_SUFFIXES)
             raise WarpglassError(f"{name} is neither executable nor a source file ({suffixes})")
         raise WarpglassError(f"{name}: no such file or command")
-    binaries.check_runnable(Path(path))
+    if is_virtual:
+        binaries.check_runnable(Path(path))
     return [path]

@@ -95,13 +95,15 @@ def profile(
     raise typer.Exit(outcome.status or (OVER_BUDGET if breaches else 0))
 
 
-def run_profiled(job: launch.Job, timeout: float | None = None) -> "tuple[launch.Outcome, Profile]":
+def run_profiled(
+    job: launch.Job, timeout: float | None = None, streams: launch.Streams = (None, None, None)
+) -> "tuple[launch.Outcome, Profile]":
     """Run a job whose environment has WARPGLASS_MODE=profile, and merge what its processes leave."""
     from warpglass.profile import assembly
 
     with launch.run_folder() as folder:
         with _progress_shown(folder):
-            outcome = launch.execute(job, folder, timeout=timeout)
+            outcome = launch.execute(job, folder, timeout=timeout, streams=streams)
         ending = {"how": outcome.ending, "status": outcome.program_status}
         lost = len(list(folder.glob("*.progress"))) - len(list(folder.glob("*.profile")))
         notes = [f"{lost} process(es) ended too abruptly to leave a profile."] if lost > 0 else []

@@ -1,8 +1,11 @@
 """`warpglass run`."""
 
+from typing import Annotated
+
 import typer
 
 from warpglass.cli import arguments, launch
+from warpglass.errors import WarpglassError
 
 
 def run(
@@ -11,7 +14,16 @@ def run(
     device: arguments.Device = None,
     device_count: arguments.DeviceCount = None,
     timeout: arguments.Timeout = None,
+    hardware: Annotated[bool, typer.Option("--hardware", help="Run it on a real GPU instead.")] = False,
 ) -> None:
     """Build a CUDA program if need be, and run it on the virtual GPU."""
-    job = launch.prepare(words or [], arguments.program_arguments(context), device=device, device_count=device_count)
+    program_arguments = arguments.program_arguments(context)
+    if not hardware:
+        job = launch.prepare(words or [], program_arguments, device=device, device_count=device_count)
+    elif device or device_count:
+        raise WarpglassError(
+            "--device and --device-count describe virtual GPUs; CUDA_VISIBLE_DEVICES chooses real ones"
+        )
+    else:
+        job = launch.prepare_for_hardware(words or [], program_arguments)
     raise typer.Exit(launch.run(job, timeout).status)

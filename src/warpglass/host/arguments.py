@@ -102,7 +102,9 @@ class Packer:
     def _put_elements(self, offset: int, wanted: CppType, dtype: np.dtype[Any], value: object) -> None:
         element, count = wanted.element, dtype.shape[0]
         assert element is not None
-        if not isinstance(value, Sequence | np.ndarray) or np.shape(value)[:1] != (count,):
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
+        if not isinstance(value, Sequence) or len(value) != count:
             raise ArgumentError(f"needs {count} values")
         for index in range(count):
             self._put(offset + index * dtype.itemsize // count, element, value[index])

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpglass.errors import BuildError
+from warpglass.host.cpp_types import CppType
+from warpglass.host.declarations import Declarations
 from warpglass.host.errors import ArgumentError
 from warpglass.machine.names import demangle, readable
 from warpglass.ptx.module import Module as Ptx
@@ -51,7 +53,8 @@ class Build:
 
     def __init__(self, source: Source, instance: str = "", *, debug: bool = False) -> None:
         self.source, self.instance = source, instance
-        text = source.text if source.is_ptx else _compile(source, instance, debug)
+        addition = f"__device__ void* {_INSTANCE} = (void*)&{instance};" if instance else ""
+        text = source.text if source.is_ptx else _compile(source, addition, debug=debug)
         self.ptx = Ptx(text, str(source.path) if source.path and source.is_ptx else "")
 
     @functools.cached_property
@@ -60,6 +63,11 @@ class Build:
         if self.source.is_ptx or self.ptx.debug:
             return self
         return Build(self.source, self.instance, debug=True)
+
+    @functools.cached_property
+    def declarations(self) -> Declarations:
+        """This costs a debug build."""
+        return Declarations(self.debug.ptx)
 
     @functools.cached_property
     def entries(self) -> list[str]:
@@ -80,6 +88,17 @@ class Build:
         targets = [relocation.target.name for relocation in self.ptx.variables[_INSTANCE].relocations]
         return targets[0] if targets and targets[0] in self.entries else None
 
+    def unused_type(self, name: str) -> CppType | None:
+        """A type that the debug build leaves out, as no device code uses it."""
+        if self.source.is_ptx:
+            return None
+        addition = f"using warpglass_type = {name}; __device__ warpglass_type* {_INSTANCE};"
+        try:
+            pointer = Declarations(Ptx(_compile(self.source, addition, debug=True))).variable(_INSTANCE)
+        except BuildError:
+            return None
+        return pointer.pointee if pointer else None
+
     def counterpart(self, entry: str) -> str:
         """This build's name for a kernel of another build."""
         if entry in self.ptx.headers:
@@ -95,10 +114,10 @@ def plain_name(symbol: str) -> str:
     return _PRIVATE_NAMESPACE.sub("", demangle(symbol)).removeprefix("void ")
 
 
-def _compile(source: Source, instance: str, debug: bool) -> str:
+def _compile(source: Source, addition: str, *, debug: bool) -> str:
     code = source.path or source.text
-    if instance:
+    if addition:
         original = f'#include "{source.path}"' if source.path else source.text
-        code = f'{original}\n\n#line 1 "<instance>"\n__device__ void* {_INSTANCE} = (void*)&{instance};\n'
+        code = f'{original}\n\n#line 1 "<python>"\n{addition}\n'
     flags = [*source.flags, "-G"] if debug else source.flags
     return nvcc.compile_ptx(code, source.target, source.defines, source.includes, flags)

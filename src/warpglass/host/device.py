@@ -5,19 +5,24 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from warpglass import devices, settings
-from warpglass.host import builds
+from warpglass.errors import UnsupportedError
+from warpglass.host import builds, tools
 from warpglass.host.array import Array, to_host
 from warpglass.host.backend import Backend
 from warpglass.host.context import Context
+from warpglass.host.hardware import driver
+from warpglass.host.hardware.backend import HardwareBackend
 from warpglass.host.layout import Layout, Shape
 from warpglass.host.module import Module
 from warpglass.host.streams import Event, Stream
+from warpglass.host.tools import Profiled
 from warpglass.host.virtual import VirtualBackend
 
 
@@ -30,7 +35,14 @@ class Device:
 
     def __init__(self, name: str | os.PathLike[str] | None = None) -> None:
         spec = devices.load(settings.device() if name is None else os.fspath(name))
-        self._start(functools.partial(VirtualBackend, spec))
+        self._start(_real_backend(0) if settings.switch("HARDWARE") else functools.partial(VirtualBackend, spec))
+
+    @classmethod
+    def hardware(cls, ordinal: int = 0) -> Device:
+        """A real GPU, through NVIDIA's driver. Raises NoHardwareError if there is none."""
+        device = cls.__new__(cls)
+        device._start(_real_backend(ordinal))
+        return device
 
     def _start(self, open_backend: Callable[[], Backend]) -> None:
         self._open_backend = open_backend
@@ -117,5 +129,19 @@ class Device:
         self._context.close()
         self._start(self._open_backend)
 
+    def profile(self) -> AbstractContextManager[Profiled]:
+        """Predict and explain the time of the launches in a `with` block. Its events report predicted time."""
+        return tools.profiling(self._virtual_backend("profile"))
+
+    def _virtual_backend(self, tool: str) -> VirtualBackend:
+        backend = self._context.backend
+        if not isinstance(backend, VirtualBackend):
+            raise UnsupportedError(f"{tool}() needs a virtual GPU, and this is a real {self.name}")
+        return backend
+
     def __repr__(self) -> str:
         return f"<warpglass.Device: {'real' if self.is_hardware else 'virtual'} {self.name}>"
+
+
+def _real_backend(ordinal: int) -> Callable[[], Backend]:
+    return functools.partial(HardwareBackend, driver.find(ordinal))

@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
+from warpglass.errors import BuildError, PtxError
 from warpglass.host import signatures, staging
 from warpglass.host.arguments import Packer
 from warpglass.host.backend import Configuration, Dim3, Start
@@ -76,7 +77,12 @@ class Kernel:
 
     @functools.cached_property
     def _declared_parameters(self) -> tuple[Parameter, ...]:
-        return signatures.parameters_of(self._build.ptx.headers[self._entry])
+        build = self._build
+        try:
+            declared = build.declarations.parameters(build.debug.counterpart(self._entry))
+        except (BuildError, PtxError):  # Some code builds only when optimised, and a file may have changed since.
+            declared = None
+        return signatures.parameters_of(build.ptx.headers[self._entry], declared)
 
     def _launch(self, configuration: Configuration, stream: Stream | None, *arguments: object) -> None:
         context = self._module._device._context

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import threading
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import DTypeLike
 
 from warpglass.errors import BuildError
+from warpglass.host import cpp_types
 from warpglass.host.array import Array
 from warpglass.host.backend import Handle
 from warpglass.host.builds import Build, Source, plain_name
@@ -68,7 +70,22 @@ class Module:
             raise SymbolError(f"the module has no variable {name}; it has {_listed(list(self._build.variables))}")
         context, size = self._device._context, self._build.ptx.variables[symbol].size
         address = context.backend.variable(self._load(self._build), symbol)
-        return Array(Buffer(context, address, size, owned=False), Layout.dense(size, "u1")).view(dtype or "u1")
+        buffer = Buffer(context, address, size, owned=False)
+        if dtype is None:
+            declared = self._build.declarations.variable(self._build.debug.variables.get(plain_name(symbol), symbol))
+            if declared is not None and declared.dtype is not None and declared.dtype.itemsize == size:
+                return Array(buffer, Layout.dense((), declared.dtype))
+        return Array(buffer, Layout.dense(size, "u1").reinterpreted("u1" if dtype is None else dtype))
+
+    def dtype(self, name: str) -> np.dtype[Any]:
+        """The dtype of a C++ type. A struct's is structured, and a pointer is a uint64."""
+        dtype = cpp_types.built_in_dtype(name)
+        if dtype is not None:
+            return dtype
+        declared = self._build.declarations.named_type(name) or self._build.unused_type(name)
+        if declared is None or declared.dtype is None:
+            raise SymbolError(f"the module has no type {name} that NumPy can describe")
+        return declared.dtype
 
     def _load(self, build: Build) -> Handle:
         context = self._device._context

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
+import ctypes
 import sys
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from warpglass import settings
 from warpglass.host.backend import Backend, Configuration, Start
 from warpglass.host.interrupts import interruptibly
 from warpglass.machine import transfers
@@ -20,6 +23,7 @@ from warpglass.machine.work import Launch
 if TYPE_CHECKING:
     from warpglass.devices import DeviceSpec
     from warpglass.machine.module import LoadedModule
+    from warpglass.machine.observer import Observer
     from warpglass.ptx.module import Module as Ptx
 
 _machines: weakref.WeakSet[Device] = weakref.WeakSet()
@@ -32,6 +36,14 @@ def _stop_kernels() -> None:
         machine.engine.interrupt()
 
 
+def _report_to_command(machine: Device) -> None:
+    """Under `warpglass run`, `check` or `profile`, a device is one more context of the process."""
+    from warpglass.capi import build, contexts
+
+    ctypes.CDLL(str(build.library_folder() / "libcuda.so.1"))  # It ends the process's reports, even at a signal.
+    contexts.adopt(machine)
+
+
 class VirtualBackend(Backend):
     def __init__(self, spec: DeviceSpec) -> None:
         self.machine = Device(spec)
@@ -41,11 +53,34 @@ class VirtualBackend(Backend):
         self.memory_bytes = spec.memory_bytes
         self.ptx_target = spec.ptx_target
         self._may_print = False
-        _machines.add(self.machine)
+        if settings.run_folder() or settings.mode() != "run":
+            _report_to_command(self.machine)
+        else:
+            _machines.add(self.machine)
+        self.wants_debug_code = settings.mode() == "check"
 
     def close(self) -> None:
+        self.machine.collect()
+        self.machine.on_fault = None  # Stopping a kernel on purpose is no fault of the program's.
         self.machine.engine.interrupt()
         self.machine.reset()
+
+    @contextlib.contextmanager
+    def observed_by(self, tool: Observer, *, debug: bool = False) -> Iterator[None]:
+        """Only one tool can probe a launch, so an enclosing one sees nothing until the block ends."""
+        machine = self.machine
+        self.synchronize()
+        enclosing = (machine.observers, self.wants_debug_code)
+        machine.observers, self.wants_debug_code = [tool], debug
+        try:
+            yield
+            self.synchronize()
+        except KeyboardInterrupt:
+            machine.engine.interrupt()
+            raise
+        finally:
+            self._wait(machine.engine.synchronize)  # The tool's memory must outlast the launches that it probes.
+            machine.observers, self.wants_debug_code = enclosing
 
     def allocate(self, size: int) -> int:
         return self.machine.memory.allocate(size).address

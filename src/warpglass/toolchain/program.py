@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from warpglass.toolchain import cache, dependencies, device_link, legacy, nvcc, 
 from warpglass.toolchain.options import Command, Option
 
 Objects = dict[str, nvcc.Product]  # by source file
+Rewrite = Callable[[Command], Command]
 
 _LINK_ONLY = ("-l", "-L", "-Xlinker", "-Xnvlink", "-cudart", "-cudadevrt")
 
@@ -25,13 +26,22 @@ class Program:
 
 def build(words: Sequence[str], arch: int, libraries: Path) -> Program:
     """`words` are source files, objects and nvcc options in any order. Raises BuildError."""
+    return build_with(
+        words,
+        lambda given: translation.for_device(given, arch),
+        lambda command: translation.with_our_libraries(command, toolkit.link_folder(libraries)),
+    )
+
+
+def build_with(words: Sequence[str], for_compiling: Rewrite, for_linking: Rewrite) -> Program:
+    """The first function rewrites the user's options for a device; the second adds its libraries to the result."""
     given = options.parse(words).without("-run", "-link")
     _check(given)
-    command = translation.for_device(given.without("-o", "-odir", "-MD", "-MMD", "-MF", "-MP", "-MT"), arch)
+    command = for_compiling(given.without("-o", "-odir", "-MD", "-MMD", "-MF", "-MP", "-MT"))
     sources = [name for name in command.inputs if _is_source(name, command)]
     objects = _compile(command.without(*_LINK_ONLY).adding(Option("-c")), sources)
 
-    linker = translation.with_our_libraries(command, toolkit.link_folder(libraries)).without("-x")
+    linker = for_linking(command).without("-x")
     name = re.sub(r"[^\w.+-]", "_", Path(command.inputs[0]).stem)
     executable = cache.cache_folder("programs") / dependencies.command_key(linker.words()) / name
     prebuilt = [name for name in command.inputs if name not in sources]

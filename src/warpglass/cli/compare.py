@@ -1,0 +1,85 @@
+"""`warpglass compare`."""
+
+import contextlib
+import json
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+
+from warpglass import devices, settings
+from warpglass.cli import arguments, launch, messages
+from warpglass.cli.profile import run_profiled
+from warpglass.errors import WarpglassError
+
+DIFFERENT = 1
+
+
+def compare(
+    context: typer.Context,
+    words: arguments.Words = None,
+    device: Annotated[
+        str | None,
+        typer.Option("--device", metavar="NAME", help="The virtual GPU. By default, the one most like the real one."),
+    ] = None,
+    timeout: arguments.Timeout = None,
+    json_file: Annotated[Path | None, typer.Option("--json", metavar="FILE", help="Write the result as JSON.")] = None,
+) -> None:
+    """Run a program on a real GPU and on the virtual one: compare their output, and each kernel's time."""
+    from rich.console import Console
+
+    from warpglass.host.hardware import comparison, driver, timing
+
+    gpu = driver.find()
+    if json_file and (json_file.is_dir() or not json_file.parent.is_dir()):
+        raise WarpglassError(f"cannot write {json_file}: it must name a file in a folder that exists")
+    spec = devices.load(device or settings.text("DEVICE") or comparison.most_like(gpu))
+    program = (words or [], arguments.program_arguments(context))
+    virtual_job = launch.prepare(*program, device=spec.key, environment={"WARPGLASS_MODE": "profile"})
+    real_job = launch.prepare_for_hardware(*program)
+    real_job = replace(real_job, environment={**real_job.environment, **timing.environment()})
+
+    with _replayable_input() as given, tempfile.TemporaryFile() as ours, tempfile.TemporaryFile() as theirs:
+        with launch.run_folder() as folder:
+            real = launch.execute(real_job, folder, timeout=timeout, streams=(given, theirs, None))
+            measured = timing.measured_us(folder)
+        _stop_unless_finished(real)
+        given.seek(0)
+        virtual, profile = run_profiled(virtual_job, timeout, (given, ours, None))
+        _stop_unless_finished(virtual)
+        result = comparison.compare(
+            comparison.Side(device=spec.name, status=virtual.program_status, stdout=_text(ours)),
+            comparison.Side(device=gpu.name, status=real.program_status, stdout=_text(theirs)),
+            profile["kernels"],
+            measured,
+        )
+    comparison.render(result, Console(stderr=True))
+    if json_file:
+        json_file.write_text(json.dumps(result) + "\n")
+    raise typer.Exit(virtual.status if result["same"] else DIFFERENT)
+
+
+@contextlib.contextmanager
+def _replayable_input() -> Iterator[IO[bytes]]:
+    """Both runs read the same input. A terminal gives none."""
+    with tempfile.TemporaryFile(buffering=0) as copy:
+        if sys.stdin is not None and not sys.stdin.isatty():
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+            copy.seek(0)
+        yield copy
+
+
+def _stop_unless_finished(outcome: launch.Outcome) -> None:
+    if outcome.ending in ("timeout", "interrupt", "refused"):
+        messages.tell("nothing was compared, since the program did not run to its end")
+        raise typer.Exit(outcome.status)
+
+
+def _text(output: IO[bytes]) -> str:
+    output.seek(0)
+    return output.read().decode(errors="backslashreplace")
