@@ -97,7 +97,7 @@ def _exact_store(site: Site, address: Shaped, access: Access, values: list[Value
 
 
 def refuse_unless(ok: Value, site: Site, address: Shaped, access: Access, *, is_store: bool) -> None:
-    """For a check that fails only if a running lane is at fault. Nothing flows back, so the fast path stays straight."""
+    """For a check that fails only if a running lane is at fault. Nothing flows back into the fast path."""
     code = site.code
     with code.when(~ok, likely=False):
         outline(_refuse, site, address.anonymous(), access, is_store, attributes=f"{COLD} noreturn")

@@ -9,8 +9,9 @@ from warpglass.codegen import linear
 from warpglass.codegen.code import outline
 from warpglass.codegen.memory import spans as by_span
 from warpglass.codegen.memory.access import COLD, Access, exact_load, exact_store, refuse_unless
-from warpglass.codegen.memory.gathers import ALL_LANES, gather, scatter
+from warpglass.codegen.memory.gathers import gather, scatter
 from warpglass.codegen.memory.local import load_local, store_local
+from warpglass.codegen.memory.places import ALL_LANES
 from warpglass.codegen.memory.spans import Span
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import is_uniform

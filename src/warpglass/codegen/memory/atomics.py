@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from warpglass.abi.constants import Space
 from warpglass.codegen.code import outline
 from warpglass.codegen.memory import spans as by_span
 from warpglass.codegen.memory.access import Access, refuse_unless, spill_addresses
 from warpglass.codegen.memory.accesses import in_width_of
-from warpglass.codegen.memory.gathers import ALL_LANES, Places, find_places
+from warpglass.codegen.memory.gathers import find_places
+from warpglass.codegen.memory.places import ALL_LANES
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import is_uniform
 from warpglass.codegen.site import Site
@@ -112,7 +113,7 @@ def _on_many(site: Site, address: Shaped, kind: _Atomic, operands: list[Value]) 
     ok, places = find_places(site, address, access)
     if access.is_global:
         found = code.either(ok, lambda: places.index, lambda: _resolved(site, address, access).load(U64, WARP), True)
-        places = Places(places.base, found, 1)
+        places = replace(places, index=found)
     else:
         refuse_unless(ok, site, address, access, is_store=True)
     olds, operands_of, place_of = code.scratch("olds", type.size * WARP), _by_lane(operands), places.of_lanes()

@@ -1,56 +1,30 @@
-"""Addresses that differ freely between lanes."""
+"""Checked loads and stores at addresses that differ freely between lanes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
 
 from warpglass.codegen.code import outline
 from warpglass.codegen.memory.access import (
     Access,
     arena_limit,
-    deinterleave,
     exact_load,
     exact_store,
     in_arena,
-    interleave,
     is_aligned,
     window,
 )
+from warpglass.codegen.memory.places import Places, read_places, write_places
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import FLAT, Linear
 from warpglass.codegen.site import Site
-from warpglass.codegen.values import PTR, U32, U64, WARP, Type, Value, intrinsic, minimum
-
-R = TypeVar("R")
-ALL_LANES = (1 << WARP) - 1
-_WORTH_A_GATHER = 10  # running lanes
+from warpglass.codegen.values import PTR, U32, Value, minimum
 
 
-@dataclass(frozen=True)
-class Places:
-    """Lane i's memory is at base + index[i] * scale. Without a base, the indices are addresses."""
-
-    base: Value | None
-    index: Value
-    scale: int
-
-    def at(self, index: Value) -> Value:
-        if self.base is None:
-            return index.to(PTR)
-        if self.scale in (2, 4, 8):
-            return self.base.element(Type("u", 8 * self.scale), index)
-        return self.base.element(Type("u", 8), index if self.scale == 1 else index.to(U64) * self.scale)
-
-    def of_lanes(self) -> Callable[[Value], Value]:
-        """For use in a loop over lanes."""
-        indices, type = self.index.code.spill("indices", self.index), self.index.type
-        return lambda lane: self.at(indices.element(type, lane).load(type, align=type.size))
-
-
-def all_running(site: Site, holds: Value) -> Value:
-    return (~holds.ballot() & site.mask).eq(0)
+def check_lanes(site: Site, holds: Value) -> tuple[Value, Value]:
+    """Whether it holds in every running lane, and whether in all 32, which is quicker to find and usually so."""
+    in_all = holds.reduce("and")
+    return site.code.either(in_all, lambda: in_all, lambda: (~holds.ballot() & site.mask).eq(0), likely=True), in_all
 
 
 def is_indexed(address: Shaped, access: Access) -> bool:
@@ -66,84 +40,19 @@ def find_places(site: Site, address: Shaped, access: Access) -> tuple[Value, Pla
     if not access.is_global:
         memory, limit = window(site, access.space)
         offsets = address.value().splat()
-        return all_running(site, (offsets < limit) & is_aligned(offsets, access.size)), Places(memory, offsets, 1)
+        ok, are_all_valid = check_lanes(site, (offsets < limit) & is_aligned(offsets, access.size))
+        return ok, Places(memory, offsets, 1, are_all_valid)
     limit = arena_limit(site)
     if is_indexed(address, access):
         assert isinstance(address.shape, Linear)
         scale, index = address.shape.extensions[0].scale, address.inners[0].value().splat()
         real, offset = in_arena(site, address.base)
         last = minimum((limit - offset - 1) / scale, (1 << 31) - 1).to(U32)
-        ok = (offset < limit) & is_aligned(real, access.size) & all_running(site, index <= last)
-        return ok, Places(real.to(PTR), index, scale)
+        ok, are_all_valid = check_lanes(site, index <= last)
+        return ok & (offset < limit) & is_aligned(real, access.size), Places(real.to(PTR), index, scale, are_all_valid)
     real, offsets = in_arena(site, address.value().splat())
-    ok = all_running(site, (offsets < limit) & is_aligned(real, access.size))
-    return ok, Places(None, real, 1)
-
-
-def _if_stepping(site: Site, places: Places, step: int, then: Callable[[Value], R], otherwise: Callable[[], R]) -> R:
-    """Many addresses that the compiler cannot follow turn out to be consecutive, or all the same."""
-    code, index = site.code, places.index
-    first = index.lane(0)
-    may = site.mask.eq(ALL_LANES) & index.lane(WARP - 1).eq(first + step * (WARP - 1))
-    steps = code.vector(index.type, [step * lane for lane in range(WARP)])
-    does = code.either(may, lambda: index.eq(first + steps).ballot().eq(ALL_LANES), lambda: may)
-    return code.either(does, lambda: then(places.at(first)), otherwise)
-
-
-def _whole(access: Access) -> tuple[Type, int]:
-    """A type in which one lane's bytes move at once."""
-    return (U64, access.size // 8) if access.size > 8 else (Type("u", 8 * access.size), 0)
-
-
-def read_places(site: Site, places: Places, access: Access) -> list[Value]:
-    code, type, count = site.code, access.type, access.count
-
-    def one_by_one() -> list[Value]:
-        values, place_of = code.scratch("values", access.size * WARP), places.of_lanes()
-        with code.each_lane(site.mask) as lane:
-            whole = place_of(lane).load(
-                *_whole(access), align=access.size, region=access.region, volatile=access.is_strong
-            )
-            values.offset(lane * access.size).store(whole, align=access.size)
-        return deinterleave(values.load(type, WARP * count, align=64), count)
-
-    def together() -> list[Value]:
-        name, zeros = f"llvm.masked.gather.{type.mangled(WARP)}.{PTR.mangled(WARP)}", code.const(type, 0).splat()
-        return [code.call(name, type, WARP, places.at(places.index), site.active, zeros)]
-
-    def scattered() -> list[Value]:
-        if type.size < 4 or count > 1 or "avx2" not in code.unit.cpu_features:
-            return one_by_one()
-        return code.either(intrinsic("ctpop", site.mask) >= _WORTH_A_GATHER, together, one_by_one)
-
-    def consecutive(start: Value) -> list[Value]:
-        return deinterleave(start.load(type, WARP * count, region=access.region), count)
-
-    def same(start: Value) -> list[Value]:
-        return [start.offset(index * type.size).load(type, region=access.region).splat() for index in range(count)]
-
-    if access.is_strong:
-        return one_by_one()
-    if access.size % places.scale:
-        return _if_stepping(site, places, 0, same, scattered)
-    step = access.size // places.scale
-    return _if_stepping(site, places, step, consecutive, lambda: _if_stepping(site, places, 0, same, scattered))
-
-
-def write_places(site: Site, places: Places, access: Access, values: list[Value]) -> None:
-    code, whole = site.code, interleave(values)
-
-    def one_by_one() -> None:
-        spilled, place_of = code.spill("values", whole), places.of_lanes()
-        with code.each_lane(site.mask) as lane:
-            value = spilled.offset(lane * access.size).load(*_whole(access), align=access.size)
-            place_of(lane).store(value, align=access.size, region=access.region, volatile=access.is_strong)
-
-    if access.is_strong or access.size % places.scale:
-        one_by_one()
-    else:
-        step = access.size // places.scale
-        _if_stepping(site, places, step, lambda start: start.store(whole, region=access.region), one_by_one)
+    ok, are_all_valid = check_lanes(site, (offsets < limit) & is_aligned(real, access.size))
+    return ok, Places(None, real, 1, are_all_valid)
 
 
 def gather(site: Site, address: Shaped, access: Access) -> list[Value]:

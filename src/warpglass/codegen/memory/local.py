@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from warpglass.codegen.code import outline
 from warpglass.codegen.memory.access import Access, is_aligned, refuse_unless, window
-from warpglass.codegen.memory.gathers import Places, all_running, read_places, write_places
+from warpglass.codegen.memory.gathers import check_lanes
+from warpglass.codegen.memory.places import Places, read_places, write_places
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.site import Site
 from warpglass.codegen.values import U32, WARP, Type, Value, select
@@ -79,10 +80,10 @@ def _row(site: Site, address: Value, access: Access, *, is_store: bool) -> Value
 
 def _places(site: Site, address: Value, access: Access, *, is_store: bool) -> list[Places]:
     memory, limit = window(site, access.space)
-    ok = all_running(site, (address < limit) & is_aligned(address, access.size))
+    ok, are_all_valid = check_lanes(site, (address < limit) & is_aligned(address, access.size))
     refuse_unless(ok, site, Shaped.of(address), access, is_store=is_store)
     index = (address >> 2) * _ROW + site.code.lane_ids() * _WORD + (address & (_WORD - 1))
-    return [Places(memory.offset(word * _ROW), index, 1) for word in range(_words(access))]
+    return [Places(memory.offset(word * _ROW), index, 1, are_all_valid) for word in range(_words(access))]
 
 
 def _gather_words(site: Site, address: Value, access: Access) -> list[Value]:
