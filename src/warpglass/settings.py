@@ -9,7 +9,9 @@ from pathlib import Path
 from warpglass.errors import WarpglassError
 
 DEFAULT_DEVICE = "h100"
+DEFAULT_CACHE_MB = 2048
 MODES = ("run", "check", "profile")
+MOST_CACHE_MB = 1 << 30
 MOST_DEVICES = 64
 MOST_THREADS = 1024
 
@@ -43,6 +45,11 @@ def exact_approx() -> bool:
 def cache() -> Path | None:
     """The cache folder that the user chose, if any."""
     return path("CACHE")
+
+
+def cache_bytes() -> int:
+    """How large the cache may grow."""
+    return integer("CACHE_MB", default=DEFAULT_CACHE_MB, least=0, most=MOST_CACHE_MB) << 20
 
 
 def run_folder() -> Path | None:

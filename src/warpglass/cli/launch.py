@@ -64,6 +64,7 @@ def prepare(
         "LD_LIBRARY_PATH": os.pathsep.join(search_path),  # for programs that NVIDIA's own nvcc linked
     }
     settings.threads()  # A bad value is better reported here than from inside the program.
+    settings.cache_bytes()
     if _needs_building(words):
         built = program.build([*words, *nvcc_flags], spec.ptx_target, libraries)
         messages.relay(built.messages)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from warpglass import settings
 from warpglass.errors import WarpglassError
+from warpglass.toolchain import eviction
 
 _CHECKSUM_BYTES = 32
 
@@ -49,16 +50,20 @@ def cache_folder(kind: str) -> Path:
 def load(kind: str, key: str) -> bytes | None:
     """The stored data, or None when it is missing or damaged."""
     try:
-        entry = (cache_folder(kind) / digest(key)).read_bytes()
+        path = cache_folder(kind) / digest(key)
+        entry = path.read_bytes()
     except (OSError, WarpglassError):
         return None
+    eviction.mark_used(path)
     checksum, data = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
     return data if hashlib.sha256(data).digest() == checksum else None
 
 
 def store(kind: str, key: str, data: bytes) -> None:
     with contextlib.suppress(OSError, WarpglassError):
-        write_atomically(cache_folder(kind) / digest(key), hashlib.sha256(data).digest() + data)
+        folder = cache_folder(kind)
+        write_atomically(folder / digest(key), hashlib.sha256(data).digest() + data)
+        eviction.trim_if_due(folder.parent, settings.cache_bytes())
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
@@ -83,7 +88,8 @@ def seal(path: Path) -> None:
 
 
 def is_intact(path: Path) -> bool:
-    """Whether the file is as it was when sealed."""
+    """Whether the file is as it was when sealed. Asking counts as a use of its folder."""
+    eviction.mark_used(path.parent)
     try:
         return load("seals", str(path)) == digest(path.read_bytes()).encode()
     except OSError:
