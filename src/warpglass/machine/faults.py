@@ -10,7 +10,7 @@ from warpglass.abi.constants import NO_SITE, FaultKind
 from warpglass.abi.structs import FaultRecord
 from warpglass.errors import WarpglassError
 from warpglass.machine.arena import arena
-from warpglass.machine.names import readable
+from warpglass.machine.names import brief
 from warpglass.machine.programs import Dim3, program_numbered
 from warpglass.ptx import ir
 from warpglass.toolchain import cache, installation
@@ -21,7 +21,11 @@ _NULL_PAGE = 1 << 16
 _KINDS = {
     FaultKind.ILLEGAL_ADDRESS: ("cudaErrorIllegalAddress", "{access} {address:#x}, {why}"),
     FaultKind.MISALIGNED: ("cudaErrorMisalignedAddress", "{access} {address:#x}, which is not a multiple of {size}"),
-    FaultKind.SHARED_RANGE: ("cudaErrorIllegalAddress", "{access} {address:#x}, outside its block's shared memory"),
+    FaultKind.SHARED_RANGE: (
+        "cudaErrorIllegalAddress",
+        "{access} {address:#x}, outside its block's shared memory; "
+        "check the index, and for an extern array the bytes given in <<<grid, block, bytes>>>",
+    ),
     FaultKind.LOCAL_RANGE: ("cudaErrorIllegalAddress", "{access} {address:#x}, outside its local memory"),
     FaultKind.ADDRESS_SPACE: ("cudaErrorInvalidAddressSpace", "used an atomic on local memory, at {address:#x}"),
     FaultKind.TRAP: ("cudaErrorLaunchFailure", "executed a trap"),
@@ -79,7 +83,7 @@ def describe(record: FaultRecord, child_error: WarpglassError | None = None) -> 
     deed = template.format(access=access, address=record.address, size=record.access_bytes, why=why)
     if program is None:
         return Fault(kind, error, f"a kernel {deed}")
-    kernel = f"kernel {readable(program.kernel)}"
+    kernel = f"kernel {brief(program.kernel)}"
     if record.site == NO_SITE:
         return Fault(kind, error, f"{kernel} {deed}", program.kernel)
     width, height, _ = program.block

@@ -15,7 +15,7 @@ from warpglass.abi.constants import SHARED_START
 from warpglass.devices.occupancy import occupancy
 from warpglass.errors import BuildError, CudaError, PtxError, UnsupportedError
 from warpglass.machine import scheduler_callbacks
-from warpglass.machine.names import readable
+from warpglass.machine.names import brief
 from warpglass.machine.native_library import native
 from warpglass.machine.programs import Dim3, Program, program_for
 
@@ -93,7 +93,7 @@ class Kernel:
             try:
                 compiled = compile_kernel(self.module.ptx, self.name, block, probes)
             except (UnsupportedError, PtxError) as error:
-                raise type(error)(f"cannot run kernel {readable(self.name)}: {error}") from None
+                raise type(error)(f"cannot run kernel {brief(self.name)}: {error}") from None
             self._programs[key] = program_for(compiled, self.name, block)
             self._static_shared_bytes = compiled.description.program["shared_bytes"] - SHARED_START
         return self._programs[key]
@@ -137,7 +137,7 @@ class Kernel:
                 "cudaErrorInvalidValue", f"the kernel requires a block of {self.header.directives['reqntid']}"
             )
         if math.prod(self.header.directives.get("reqnctapercluster", (1,))) > 1:
-            raise UnsupportedError(f"cannot run kernel {readable(self.name)}: thread block clusters are not supported")
+            raise UnsupportedError(f"cannot run kernel {brief(self.name)}: thread block clusters are not supported")
 
     def _check_resources(self, launcher: Launcher) -> None:
         spec, threads, shared_bytes = self.module.spec, math.prod(launcher.block), launcher.shared_bytes

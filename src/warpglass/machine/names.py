@@ -2,11 +2,20 @@
 
 import ctypes
 import functools
+import re
+
+# Under -rdc, nvcc makes a static name unique with a tag of the given length.
+_STATIC_PREFIX = re.compile(r"__nv_static_(\d+)_")
+# Namespaces that nobody writes: anonymous ones, and those that hold a library's version.
+_HIDDEN_NAMESPACE = re.compile(r"(\(anonymous namespace\)|\b(CUB|THRUST)_\d+_SM_\w+|(?<=cuda::std::)__\d+)::")
+_LONGEST_BRIEF_NAME = 80
 
 
 @functools.lru_cache(maxsize=4096)
 def demangle(symbol: str) -> str:
     """With its parameter types. A name that is not mangled stays as it is."""
+    if prefix := _STATIC_PREFIX.match(symbol):
+        symbol = symbol[prefix.end() + int(prefix[1]) + 1 :] or symbol
     if not symbol.startswith("_Z"):
         return symbol
     try:
@@ -31,4 +40,16 @@ def readable(symbol: str) -> str:
         if not depth:
             name = name[:index]
             break
-    return name.removeprefix("void ").replace("(anonymous namespace)::", "")
+    return _HIDDEN_NAMESPACE.sub("", name.removeprefix("void "))
+
+
+def brief(symbol: str) -> str:
+    """For a message: the readable name, without its template arguments if they are long."""
+    name = readable(symbol)
+    template, has_arguments, _ = name.partition("<")
+    return f"{template}<...>" if has_arguments and len(name) > _LONGEST_BRIEF_NAME else name
+
+
+def variable_name(symbol: str) -> str:
+    """Without the function or namespace that it is declared in."""
+    return demangle(symbol).rpartition("::")[2]
