@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from warpglass.ptx import ir
     from warpglass.ptx.module import Module
 
+_TRANSFER_KERNEL = 1  # as device_runtime.ptx names it in a launch
+
 
 class LoadedModule:
     """Variables get their memory when they are first named, except managed ones, which the host may use at once."""
@@ -59,10 +61,18 @@ class LoadedModule:
 
     def kernel_at(self, address: int) -> Kernel:
         """By the address that device code knows it under."""
+        if address == _TRANSFER_KERNEL:
+            return self._device_runtime.kernel("device_side_memcpy_or_memset")
         for name, known in self._function_addresses.items():
             if known == address:
                 return self.kernel(name)
         raise CudaError("cudaErrorInvalidDeviceFunction", f"{address:#x} is not a kernel")
+
+    @functools.cached_property
+    def _device_runtime(self) -> LoadedModule:
+        from warpglass.codegen.passes.call_graph import device_runtime
+
+        return LoadedModule(device_runtime(), self.engine, self.spec, self._allocate)
 
     @functools.cached_property
     def _function_addresses(self) -> dict[str, int]:

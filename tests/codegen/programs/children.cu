@@ -24,6 +24,27 @@ __global__ void launch_badly(unsigned long long* total) {
     printf("%s, then %s\n", cudaGetErrorName(first), cudaGetErrorString(cudaGetLastError()));
 }
 
+// Each transfer must see the work before it.
+__global__ void transfer(long* numbers) {
+    cudaMemsetAsync(numbers, 0, 4000 * sizeof(long));
+    append<<<1, 1>>>(numbers + 999, Step{7, {}, 10});
+    cudaMemcpyAsync(numbers + 1000, numbers, 1000 * sizeof(long), cudaMemcpyDeviceToDevice);
+    append<<<1, 1>>>(numbers + 1999, Step{8, {}, 10});
+    cudaMemset2DAsync(numbers + 2000, sizeof(long), -1, 1, 3);
+    cudaMemcpy2DAsync(numbers + 3000, 2 * sizeof(long), numbers + 1999, sizeof(long), 4, 5, cudaMemcpyDeviceToDevice);
+}
+
+void print_transfers() {
+    long *numbers, seen[4000];
+    cudaMalloc(&numbers, sizeof seen);
+    cudaMemset(numbers, 1, sizeof seen);
+    transfer<<<1, 1>>>(numbers);
+    cudaMemcpy(seen, numbers, sizeof seen, cudaMemcpyDeviceToHost);
+    for (int i = 0; i < 4000; i++) {
+        if (seen[i]) printf("%d=%ld ", i, seen[i]);
+    }
+}
+
 #ifdef WAITS
 __global__ void wait_for_child(unsigned long long* total) {
     count<<<3, 5>>>(total + blockIdx.x);
@@ -32,7 +53,8 @@ __global__ void wait_for_child(unsigned long long* total) {
 }
 #endif
 
-int main() {
+int main(int argc, char**) {
+    if (argc > 1) return print_transfers(), 0;
     unsigned long long *results, seen[4];
     cudaMalloc(&results, sizeof seen);
     cudaMemset(results, 0, sizeof seen);
