@@ -113,6 +113,7 @@ def _after_reset(reset: Device) -> None:
 
 
 def _finish(ending: process.Ending) -> None:
+    leftovers.tell_of_unseen_launches()
     if ending == "exit":
         for context in list(_contexts):
             leftovers.finish(context)

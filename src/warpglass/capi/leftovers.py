@@ -9,6 +9,7 @@ import threading
 from warpglass.capi import process
 from warpglass.machine.device import Device
 from warpglass.machine.engine import Engine
+from warpglass.machine.names import brief
 from warpglass.machine.work import in_host_call
 
 _GRACE_SECONDS = 2
@@ -17,6 +18,17 @@ _LOST_OUTPUT = (
     "a kernel called printf, but the program ended without waiting for it, so its text is lost, as on a real GPU; "
     "call cudaDeviceSynchronize() after the launch"
 )
+
+# By host thread: the first kernel that failed to launch since the thread last asked for its error, and the reason.
+unseen_launches: dict[int, tuple[str, str]] = {}
+
+
+def tell_of_unseen_launches() -> None:
+    for kernel, reason in list(unseen_launches.values()):
+        process.tell_once(
+            f"a launch of kernel {brief(kernel)} failed, and the program never asked: {reason}\n"
+            "  Call cudaGetLastError() after each launch."
+        )
 
 
 def finish(device: Device) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 import re
+import resource
 import signal
 import sys
 
@@ -21,6 +22,9 @@ _CAUSES: dict[int, str] = {
 }
 _FIRST_PAGE = 4096
 _REPEATS_OF_RUNAWAY_RECURSION = 40
+_RUNAWAY = "over and over: the stack has probably overflowed"
+_LARGEST_LOCAL_ARRAY = 1 << 32
+_MALLOC_HEADER_BYTES = 8
 _SYSTEM_LIBRARY = re.compile(r"/(libc|libstdc\+\+|libgcc_s|libpthread|libgomp|ld-linux[\w-]*)[.-][^/]*$")
 
 
@@ -28,7 +32,10 @@ def main() -> None:
     """Print a backtrace for backtrace.c, in a process of its own."""
     number, address, api_call, *rest = sys.argv[1:]
     frames = resolve_in_files(list(zip(rest[::2], map(int, rest[1::2]), strict=True)))
-    process.tell("\n".join([_headline(int(number), int(address), api_call), *_backtrace(frames)]))
+    lines = [_headline(int(number), int(address), api_call), *_backtrace(frames)]
+    if not any(_RUNAWAY in line for line in lines):
+        lines += _explain_stack_address(int(address))
+    process.tell("\n".join(lines))
 
 
 def end_by_signal(number: int, address: int) -> None:
@@ -60,7 +67,7 @@ def _backtrace(frames: list[SourceFrame]) -> list[str]:
         place = f"{_short_path(frame.file)}:{frame.line}" if frame.line else os.path.basename(frame.file)
         lines.append(f"  at {place}" + (f" in {frame.function}" if frame.function else ""))
         if (count := len(list(repeats))) >= _REPEATS_OF_RUNAWAY_RECURSION:
-            lines.append("     ... over and over: the stack has probably overflowed")
+            lines.append(f"     ... {_RUNAWAY}")
         elif count > 1:
             lines.append(f"     ... {count} times")
         if len(lines) == 1 and (text := _source_text(frame)):
@@ -93,6 +100,19 @@ def _source_text(frame: SourceFrame) -> str:
     return "".join(character for character in text.strip()[:160] if character.isprintable())
 
 
+def _explain_stack_address(address: int) -> list[str]:
+    """Whether the address lies in the gap that the crashed process's main stack would have grown into."""
+    try:
+        with open(f"/proc/{os.getppid()}/maps", errors="replace") as maps:
+            stack = next((line for line in maps if line.endswith("[stack]\n")), "0-0")
+    except OSError:
+        return []
+    top, limit = int(stack.split()[0].partition("-")[2], 16), resource.getrlimit(resource.RLIMIT_STACK)[0]
+    if address < _FIRST_PAGE or not 0 < limit <= top - address < _LARGEST_LOCAL_ARRAY:
+        return []
+    return [f"  The stack of {limit >> 10} KiB has probably overflowed. Make large local arrays static, or use malloc."]
+
+
 def _explain_device_address(address: int) -> None:
     if "warpglass.machine.arena" not in sys.modules:
         return
@@ -100,6 +120,10 @@ def _explain_device_address(address: int) -> None:
 
     if arena().holds(address) and arena().device_address(address) == address:
         where = process.describe_address(address)
+        start = address + _MALLOC_HEADER_BYTES  # free looks just below the block that it is given
+        if not where and process.describe_address(start):
+            process.tell(f"{start:#x} is a device pointer. If it was given to free or delete, use cudaFree instead.")
+            return
         process.tell(
             f"{address:#x} is a device pointer{f' ({where})' if where else ''}, and host code cannot use it.\n"
             "  Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged."

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from warpglass.capi import contexts, launching, process
 from warpglass.capi.exports import Int8, Pointer
 from warpglass.capi.launching import CFunction
+from warpglass.capi.runtime import old_symbols
 from warpglass.capi.runtime.library import api
 from warpglass.capi.shim import registrations
 from warpglass.capi.shim.registrations import Kind
@@ -82,9 +83,12 @@ def variable(address: int) -> tuple[int, int]:
     device = contexts.device()
     with _lock:
         variables = _loaded_on(device).variables
-        if address not in variables:
-            variables[address] = _find_variable(address, device)
-        return variables[address]
+        if address in variables:
+            return variables[address]
+        found = _find_variable(address, device)
+        if registrations.find(address):  # A string's buffer may hold another name next time.
+            variables[address] = found
+        return found
 
 
 @api.export
@@ -110,7 +114,7 @@ def _find_variable(address: int, device: Device) -> tuple[int, int]:
         for allocation in binary.managed.values():
             if allocation.address == address:
                 return address, allocation.size
-    symbol = registrations.find(address) if address else None
+    symbol = (registrations.find(address) or old_symbols.named_at(address)) if address else None
     if symbol is None or symbol.kind not in (Kind.VARIABLE, Kind.MANAGED):
         raise CudaError("cudaErrorInvalidSymbol", f"{address:#x} is not a __device__ or __constant__ variable")
     return module_of(symbol.binary, device).symbol(symbol.name)

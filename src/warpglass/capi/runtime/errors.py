@@ -1,6 +1,8 @@
 """Error handling."""
 
-from warpglass.capi import contexts
+import threading
+
+from warpglass.capi import contexts, leftovers
 from warpglass.capi.exports import Int, String
 from warpglass.capi.generated.runtime_errors import CODES, TEXTS
 from warpglass.capi.runtime.library import api
@@ -12,6 +14,8 @@ _NAMES = {code: name for name, code in CODES.items()}
 @api.export
 def cudaPeekAtLastError() -> Int:
     thread = contexts.thread
+    if thread.last_error:
+        leftovers.unseen_launches.pop(threading.get_ident(), None)
     fault = thread.current and thread.current.fault
     for observer in thread.current.observers if thread.current and (thread.last_error or fault) else ():
         observer.error_read()

@@ -1,17 +1,34 @@
 """Execution control, and occupancy."""
 
-from warpglass.capi import contexts, launching
+import threading
+
+from warpglass.capi import contexts, launching, leftovers
 from warpglass.capi.exports import DefaultStream, Dim3, In, Int, Out, Pointer, Size, StreamPointer, String, UInt
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import cudaFuncAttributes, cudaLaunchAttribute, cudaLaunchConfig_t
 from warpglass.capi.runtime import binaries
 from warpglass.capi.runtime.library import api, require
+from warpglass.errors import CudaError
 from warpglass.machine.function import Attribute
 
 _DISABLE_CACHING_OVERRIDE = 1
 
 
-@api.export_as("__cudaLaunchKernel")
+@api.export
+def __cudaLaunchKernel(
+    kernel: Pointer, grid: Dim3, block: Dim3, arguments: Pointer, shared_bytes: Size, stream: StreamPointer
+) -> None:
+    """What <<< >>> becomes. Nothing looks at its result."""
+    function = binaries.function(kernel)
+    try:
+        function.launch(contexts.stream(stream), grid, block, shared_bytes, function.pack(arguments))
+    except CudaError as error:
+        if not function.device.fault and not function.device.observers:  # those are reported in their own ways
+            leftovers.unseen_launches.setdefault(threading.get_ident(), (function.kernel.name, str(error)))
+        raise
+
+
+@api.export
 def cudaLaunchKernel(
     kernel: Pointer, grid: Dim3, block: Dim3, arguments: Pointer, shared_bytes: Size, stream: StreamPointer
 ) -> None:

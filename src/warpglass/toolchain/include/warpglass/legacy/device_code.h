@@ -73,3 +73,6 @@ using Equality = ::cuda::std::equal_to<>;
 static __device__ __forceinline__ unsigned int LaneId() { return ::cuda::ptx::get_sreg_laneid(); }
 }  // namespace cub
 #endif
+
+/* Tells the runtime that this is old code, which may name a variable by a string. That shows only when it runs. */
+static __device__ __attribute__((used)) char warpglass_old_code;

@@ -1,0 +1,59 @@
+"""Beginners' mistakes that a GPU leaves unexplained."""
+
+import pytest
+from support import programs
+
+PROGRAM = r"""
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+static __constant__ int table[1];
+static __global__ void fetch(int *out) { *out = table[0]; }
+
+__attribute__((noinline)) int large_array(int index) {
+    volatile int values[1 << 26];
+    return values[index] = 1;
+}
+
+int main(int, char **arguments) {
+    std::string which = arguments[1];
+    int *out, value = 7;
+    cudaMalloc(&out, sizeof value);
+    if (which == "unseen-launch" || which == "seen-launch") fetch<<<1, 2048>>>(out);
+    if (which == "seen-launch") cudaGetLastError();
+    if (which == "free") free(out);
+    if (which == "large-array") return large_array(0);
+    if (which == "quoted-symbol") {
+        cudaError_t error = cudaMemcpyToSymbol("table", &value, sizeof value);
+        fetch<<<1, 1>>>(out);
+        cudaMemcpy(&value, out, sizeof value, cudaMemcpyDeviceToHost);
+        printf("%s %d", cudaGetErrorName(error), value);
+    }
+#ifdef OLD
+    cudaThreadSynchronize();
+#endif
+}
+"""
+
+
+def test_a_failed_launch_is_told_only_if_the_program_never_asks():
+    unseen = programs.run(PROGRAM, arguments=["unseen-launch"])
+    assert unseen.status == 0
+    assert "kernel fetch failed" in unseen.stderr and "2048" in unseen.stderr
+    assert programs.run(PROGRAM, arguments=["seen-launch"]).stderr == ""
+
+
+@pytest.mark.parametrize(("case", "advice"), [("free", "use cudaFree"), ("large-array", "large local arrays")])
+def test_a_crash_comes_with_advice(case, advice):
+    assert advice in programs.run(PROGRAM, arguments=[case]).stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "printed"),
+    [((), "cudaErrorInvalidSymbol 0"), (["-DOLD"], "cudaSuccess 7"), (["-DOLD", "-rdc=true"], "cudaSuccess 7")],
+)
+def test_a_quoted_symbol_works_only_in_old_code(flags, printed):
+    result = programs.run(PROGRAM, *flags, arguments=["quoted-symbol"])
+    assert result.stdout == printed
+    assert "drop the quotes" in result.stderr
