@@ -1,0 +1,30 @@
+"""Keeps the results of a batch until it is complete, so that an interrupted one can resume."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import shutil
+from collections.abc import Sequence
+
+from warpglass.batch.task import Result, Task, Verdict
+from warpglass.toolchain import cache
+
+
+class Journal:
+    """A batch is known by its folder, mode and paths. A result is reused only if nothing in its task has changed."""
+
+    def __init__(self, mode: str, paths: Sequence[str]) -> None:
+        self._kind = f"batch-journals/{cache.digest(repr((os.getcwd(), mode, sorted(paths))))}"
+
+    def recall(self, task: Task) -> Result | None:
+        data = cache.load(self._kind, task.digest())
+        return None if data is None else Result(**json.loads(data))
+
+    def record(self, task: Task, result: Result) -> None:
+        if result.verdict != Verdict.NOT_RUN:  # That may have been the worker's fault.
+            cache.store(self._kind, task.digest(), json.dumps(dataclasses.asdict(result)).encode())
+
+    def discard(self) -> None:
+        with contextlib.suppress(OSError):
+            shutil.rmtree(cache.cache_folder(self._kind))

@@ -1,0 +1,171 @@
+"""The process that builds and runs one submission: a pickled Task on standard input, a Result as JSON on its output.
+
+Its argument is the process id of the worker, which it does not outlive.
+"""
+
+import contextlib
+import dataclasses
+import json
+import os
+import pickle
+import re
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from warpglass import __version__
+from warpglass.batch import verdicts
+from warpglass.batch.confinement import Confinement, Finished
+from warpglass.batch.task import REFUSED, Result, Task, Verdict
+from warpglass.capi.build import library_folder
+from warpglass.errors import WarpglassError
+from warpglass.toolchain import cache, toolkit
+
+_REPORTING_S = 30  # for warpglass to start, and to write its report after it has stopped the program
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so as to clean up
+    task: Task = pickle.load(sys.stdin.buffer)
+    try:
+        if task.version != __version__:
+            raise WarpglassError(f"the worker has warpglass {__version__}, and the batch is from {task.version}")
+        with _workspace(task) as folder:
+            result = _Attempt(task, folder, owner=int(sys.argv[1])).make()
+    except (WarpglassError, OSError) as error:
+        result = Result.not_run(task.name, str(error))
+    json.dump(dataclasses.asdict(result), sys.stdout)
+
+
+@contextlib.contextmanager
+def _workspace(task: Task) -> Iterator[Path]:
+    """The same files get the same path, so that their build is cached from one batch to the next."""
+    home = cache.cache_folder("batch-work").resolve() / task.files_digest()[:20]
+    with cache.locked(home):
+        folder = home / "work"
+        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+class _Attempt:
+    def __init__(self, task: Task, folder: Path, owner: int) -> None:
+        self._task, self._plan, self._folder = task, task.plan, folder
+        self._root = folder / "files"
+        self._directory = self._root / task.directory
+        self._environment = {"WARPGLASS_THREADS": "1", **os.environ, **task.plan.environment}
+        self._started = time.monotonic()
+        self._unpack()
+        self._confinement = Confinement(task.plan.limits, folder, owner)
+
+    def make(self) -> Result:
+        plan, limits = self._plan, self._plan.limits
+        if self._task.sources:
+            words = [f"./{name}" for name in self._task.sources]
+            flags = [] if words[0].endswith(".py") else ["-I.", *plan.nvcc_flags]
+            return self._run([*words, *flags], plan.arguments, limits.build_s + limits.run_s)
+
+        built = self._build()
+        if built.breach:
+            return self._result(built, built.breach.verdict, built.breach.detail)
+        if built.status != 0:
+            detail = verdicts.first_error(built.stderr.decode(errors="replace"))
+            return self._result(dataclasses.replace(built, status=REFUSED), Verdict.BUILD_FAILED, detail)
+        return self._run([], [*(plan.command or [self._executable()]), *plan.arguments], limits.run_s + _REPORTING_S)
+
+    def _unpack(self) -> None:
+        self._directory.mkdir(parents=True)
+        written_ns = time.time_ns()
+        for name, file in self._task.files.items():
+            path = self._root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(file.data)
+            path.chmod(0o755 if file.is_executable else 0o644)
+            os.utime(path, ns=(written_ns, written_ns))  # The order of writing must not matter to make.
+        (self._folder / "stdin").write_bytes(self._task.stdin)
+        (self._folder / "tmp").mkdir()
+        self._environment["TMPDIR"] = str(self._folder / "tmp")
+        if self._plan.device_file is not None:
+            device = self._folder / Path(self._environment["WARPGLASS_DEVICE"]).name
+            device.write_bytes(self._plan.device_file)
+            self._environment["WARPGLASS_DEVICE"] = str(device)
+
+    def _build(self) -> Finished:
+        """Whichever way the Makefile looks for nvcc, it finds ours."""
+        if not shutil.which("make"):
+            raise WarpglassError("make is not installed on the worker")
+        home = toolkit.complete(library_folder())
+        flags = [*self._plan.nvcc_flags, *(["-G"] if self._plan.mode == "check" else [])]
+        self._environment |= {
+            "PATH": os.pathsep.join([str(home / "bin"), os.environ.get("PATH", os.defpath)]),
+            "NVCC_APPEND_FLAGS": " ".join(flags),
+            "MAKEFLAGS": "NVCC=nvcc " + " ".join(f"{name}={home}" for name in ("CUDA_PATH", "CUDA_HOME", "CUDA_DIR")),
+        }
+        built = self._execute(["make"], Path(os.devnull), self._plan.limits.build_s)
+        return dataclasses.replace(built, stdout=b"", stderr=built.stdout + built.stderr)
+
+    def _executable(self) -> str:
+        made = [str(path.relative_to(self._root)) for path in sorted(self._root.rglob("*")) if _is_program(path)]
+        made = [name for name in made if name not in self._task.files]
+        if len(made) != 1:
+            found = f"several programs ({', '.join(made)})" if made else "no program"
+            raise WarpglassError(f"make built {found}; say what to run with --command")
+        return f"./{made[0]}"
+
+    def _run(self, words: Sequence[str], arguments: Sequence[str], seconds: float) -> Result:
+        plan, report_file = self._plan, self._folder / "report.json"
+        options = [f"--timeout={plan.limits.run_s}", *([] if plan.mode == "run" else [f"--json={report_file}"])]
+        command = [sys.executable, "-P", "-m", "warpglass", plan.mode, *options, *words, "--", *arguments]
+        finished = self._execute(command, self._folder / "stdin", seconds)
+        report = None
+        with contextlib.suppress(OSError, ValueError):
+            report = self._with_users_paths(json.loads(report_file.read_bytes()))
+        return self._result(finished, *verdicts.judge(self._task, finished, report), report)
+
+    def _execute(self, command: Sequence[str], stdin: Path, seconds: float) -> Finished:
+        with stdin.open("rb") as stream:
+            return self._confinement.run(command, self._directory, self._environment, stream, seconds)
+
+    def _result(
+        self, finished: Finished, verdict: Verdict, detail: str, report: dict[str, Any] | None = None
+    ) -> Result:
+        return Result(
+            file=self._task.name,
+            status=finished.status,
+            verdict=verdict,
+            detail=detail.replace(f"{self._directory}/", ""),
+            stdout=finished.stdout.decode(errors="replace"),
+            stderr=self._with_users_paths(finished.stderr.decode(errors="replace")),
+            report=report,
+            seconds=round(time.monotonic() - self._started, 3),
+        )
+
+    def _with_users_paths(self, value: Any) -> Any:
+        """Text or JSON in which the worker's copy of each file is replaced by the original."""
+        if isinstance(value, dict):
+            return {self._with_users_paths(key): self._with_users_paths(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._with_users_paths(item) for item in value]
+        if not isinstance(value, str) or str(self._root) not in value:
+            return value
+        value = re.sub(r"/(\./)+", "/", value)
+        for name in sorted(self._task.files, key=len, reverse=True):
+            value = value.replace(str(self._root / name), self._task.files[name].origin)
+        return value.replace(str(self._root), self._task.origin)
+
+
+def _is_program(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file() or not os.access(path, os.X_OK) or ".so" in path.suffixes:
+        return False
+    with path.open("rb") as stream:
+        return stream.read(4) == b"\x7fELF"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Says what became of a submission, and why in one line."""
+
+import itertools
+import math
+import re
+import signal
+from collections import Counter
+from typing import Any
+
+from warpglass.batch.confinement import TIMED_OUT, Finished
+from warpglass.batch.task import REFUSED, Task, Verdict
+
+_NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
+_BUILD_FAILURE = re.compile(r"^warpglass: could not (compile|link)", re.MULTILINE)
+_COMPILER_ERROR = re.compile(r"\berror\b|undefined reference|\*\*\*")
+_QUOTED_CHARACTERS = 60
+
+
+def judge(task: Task, finished: Finished, report: dict[str, Any] | None) -> tuple[Verdict, str]:
+    status, stderr = finished.status, finished.stderr.decode(errors="replace")
+    if finished.breach:
+        return finished.breach.verdict, finished.breach.detail
+    if status == REFUSED and _BUILD_FAILURE.search(stderr):
+        return Verdict.BUILD_FAILED, first_error(stderr)
+    if status == TIMED_OUT:
+        return Verdict.TIMEOUT, f"ran for more than {task.plan.limits.run_s:g} s"
+    if report and report.get("findings"):
+        kinds = Counter(finding["kind"] for finding in report["findings"])
+        return Verdict.FINDINGS, ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+    if status - 128 in set(signal.Signals):
+        return Verdict.CRASHED, f"killed by {signal.Signals(status - 128).name}"
+    if status != 0:
+        told = [line.removeprefix("warpglass: ") for line in stderr.splitlines() if line.startswith("warpglass: ")]
+        return Verdict.FAILED, told[0] if told else f"exit status {status}"
+    if task.expected is not None and (detail := difference(task.expected, finished.stdout, task.plan.tolerance)):
+        return Verdict.WRONG_OUTPUT, detail
+    return Verdict.PASSED, ""
+
+
+def first_error(messages: str) -> str:
+    lines = messages.strip().splitlines() or [""]
+    return next(filter(_COMPILER_ERROR.search, lines), lines[-1]).strip()
+
+
+def difference(expected: bytes, actual: bytes, tolerance: float | None) -> str | None:
+    """The first line that differs. Space at the end of a line, or of the text, does not count."""
+    for number, (wanted, got) in enumerate(itertools.zip_longest(_lines(expected), _lines(actual)), 1):
+        if wanted is None or got is None or not _is_same(wanted, got, tolerance):
+            return f"line {number}: expected {_quoted(wanted)}, got {_quoted(got)}"
+    return None
+
+
+def _lines(data: bytes) -> list[str]:
+    return [line.rstrip().decode(errors="surrogateescape") for line in data.rstrip().splitlines()]
+
+
+def _is_same(wanted: str, got: str, tolerance: float | None) -> bool:
+    if wanted == got or tolerance is None:
+        return wanted == got
+    left, right = _NUMBER.split(wanted), _NUMBER.split(got)  # text and numbers by turns
+    return left[::2] == right[::2] and all(
+        math.isclose(float(a), float(b), rel_tol=tolerance, abs_tol=tolerance)
+        for a, b in zip(left[1::2], right[1::2], strict=True)
+    )
+
+
+def _quoted(line: str | None) -> str:
+    if line is None:
+        return "the end of the output"
+    return repr(line[:_QUOTED_CHARACTERS]) + "..." * (len(line) > _QUOTED_CHARACTERS)
