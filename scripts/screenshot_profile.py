@@ -1,13 +1,11 @@
 """Profiles examples/blur.cu and photographs the page as docs/images/profile.png. Needs Chromium on PATH."""
 
-import io
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
@@ -22,7 +20,7 @@ def photograph(page_file: Path, chromium: str) -> bytes:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
         page = browser.new_page(viewport={"width": WIDTH, "height": 2000}, color_scheme="light")
         page.goto(page_file.as_uri())
-        page.locator("#advice button", has_text="bank-conflicts").click()
+        page.locator("#kernels button", has_text="transpose").click()
         page.mouse.move(0, 0)
         bottom = page.locator(".thirds").evaluate("row => row.getBoundingClientRect().bottom")
         return page.screenshot(clip={"x": 0, "y": 0, "width": WIDTH, "height": bottom + MARGIN})
@@ -34,9 +32,7 @@ def main() -> None:
         page_file = Path(folder) / "blur.html"
         command = [sys.executable, "-m", "warpglass", "profile", "examples/blur.cu", "--html", str(page_file)]
         subprocess.run(command, cwd=ROOT, check=True)
-        image = Image.open(io.BytesIO(photograph(page_file, chromium)))
-    IMAGE.parent.mkdir(exist_ok=True)
-    image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(IMAGE, optimize=True)
+        IMAGE.write_bytes(photograph(page_file, chromium))
     print(f"wrote {IMAGE} ({IMAGE.stat().st_size:,} bytes)")
 
 

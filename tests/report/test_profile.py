@@ -47,7 +47,7 @@ class TestTerminal:
     def test_the_command_prints_each_kernel_and_its_fault(self, blur_run):
         result, _ = blur_run
         assert result.stdout == "blur: 3 frames of 1024 x 1024 pixels, 0 left grey\n"
-        assert re.search(r"^transpose +6 +[\d.]+ µs +\d+% ", result.stderr, re.MULTILINE)
+        assert re.search(r"^transpose +6 +[\d.]+ µs +<?\d+% ", result.stderr, re.MULTILINE)
         assert re.search(r"blur.cu:30: bank-conflicts: .*\n +30 \| out\[.*tile\[x\]\[y\];\n cause: ", result.stderr)
         assert len(result.stderr.splitlines()) < 40
 

@@ -59,7 +59,7 @@ def render(profile: Profile) -> str:
         notes.append(f"This page has the {len(kernels)} costliest kernels; --json has all {len(profile['kernels'])}.")
     return page.render(
         "profile.html",
-        styles=["profile.css"],
+        styles=["profile.css", "pictures.css"],
         scripts=_SCRIPTS,
         profile=profile,
         title=_title(profile),

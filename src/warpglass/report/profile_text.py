@@ -58,7 +58,7 @@ def _kernels(profile: Profile, console: Console) -> None:
             shortened(kernel["name"], _LONGEST_NAME),
             f"{kernel['launches']:,}",
             duration(kernel["time_us"]),
-            f"{kernel['time_us'] / (profile['kernel_time_us'] or 1):.0%}",
+            _share(kernel["time_us"] / (profile["kernel_time_us"] or 1)),
             bottlenecks.get(kernel["slowest"], ""),
             *(_ratios(kernel) if has_ratios else ()),
         ]
@@ -69,6 +69,10 @@ def _kernels(profile: Profile, console: Console) -> None:
     if rest:
         time = duration(sum(kernel["time_us"] for kernel in rest))
         say(console, (f"and {counted(len(rest), 'more kernel')}, {time} in all", "dim"))
+
+
+def _share(fraction: float) -> str:
+    return "<1%" if 0 < fraction < 0.005 else f"{fraction:.0%}"
 
 
 def _ratios(kernel: Kernel) -> list[str]:

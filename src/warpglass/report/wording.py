@@ -74,5 +74,10 @@ def ending_sentence(ending: Mapping[str, Any]) -> str:
     if how == "exit":
         return f"The program exited with status {ending['status']}." if ending.get("status") else ""
     signal = f" ({ending['signal']})" if ending.get("signal") else ""
-    causes = {"crash": f"crashed{signal}", "timeout": "was stopped at its time limit", "interrupt": "was interrupted"}
+    causes = {
+        "crash": f"crashed{signal}",
+        "signal": f"was ended by a signal{signal}",
+        "timeout": "was stopped at its time limit",
+        "interrupt": "was interrupted",
+    }
     return f"The program {causes.get(how, 'ended early')}; this report covers what ran until then."

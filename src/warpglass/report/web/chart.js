@@ -73,7 +73,7 @@ function timeAxis(from, to, left, right, top, bottom) {
 // Each axis has a scale, a title, and a function that writes a tick.
 class Chart {
   constructor({ width, height, description, across, up }) {
-    Object.assign(this, { across, up, left: 44, right: width - 14, top: 22, bottom: height - 34 });
+    Object.assign(this, { across, up, left: 44, right: width - 20, top: 22, bottom: height - 34 });
     this.element = picture(width, height, description);
     for (const tick of up.scale.ticks((this.bottom - this.top) / 28)) {
       const y = this.y(tick);

@@ -99,7 +99,8 @@ function showLatency(hardware, occupancy) {
     needed === null
       ? `Even ${hardware.max_warps_per_sm} warps cannot hide this kernel's latency.`
       : `It takes ${counted(needed, "warp")} to hide the latency, and there is room for ${now}.`;
-  show("latency", chart.element, caption(verdict));
+  const average = ` On average ${number(occupancy.achieved_warps_per_sm)} are resident.`;
+  show("latency", chart.element, caption(verdict, average));
 }
 
 function interpolated(points, x) {

@@ -54,7 +54,7 @@ function showAdvice(profile, choose) {
 }
 
 function adviceText(advice, place = null) {
-  const saving = `saves ${duration(advice.saving_us)} (${percent(advice.saving_pct / 100)})`;
+  const saving = `could save ${duration(advice.saving_us)} (${percent(advice.saving_pct / 100)})`;
   return [
     html(
       "span",

@@ -66,5 +66,5 @@ function shortened(text, length) {
 }
 
 function fileAndLine(place) {
-  return place.file ? `${place.file.split("/").pop()}:${place.line}` : "no line information";
+  return place.file ? `${place.file.split("/").pop()}:${place.line}` : "";
 }

@@ -5,16 +5,17 @@ function showRoofline(profile, launch, chooseLaunch) {
   const work = launch.roofline;
   const peak = hardware.peak_flops[work.precision] || hardware.peak_flops.fp32;
   const slowest = new Set(profile.kernels.map((kernel) => kernel.slowest));
-  const others = profile.launches.filter(
-    (other) => other !== launch && slowest.has(other.id) && other.roofline?.precision === work.precision,
-  );
+  const others = profile.launches
+    .filter((other) => slowest.has(other.id) && other.kernel !== launch.kernel)
+    .filter((other) => other.roofline?.precision === work.precision)
+    .map((other) => ({ other, point: rooflinePoint(other, "dram_bytes") ?? rooflinePoint(other, "l2_bytes") }))
+    .filter(({ point }) => point);
   const dramPoint = rooflinePoint(launch, "dram_bytes");
   const l2Point = rooflinePoint(launch, "l2_bytes");
-  const chart = rooflineChart(hardware, peak, work.precision, [dramPoint, l2Point].filter(Boolean));
+  const points = [dramPoint, l2Point, ...others.map(({ point }) => point)].filter(Boolean);
+  const chart = rooflineChart(hardware, peak, work.precision, points);
 
-  for (const other of others) {
-    const point = rooflinePoint(other, "dram_bytes") ?? rooflinePoint(other, "l2_bytes");
-    if (!point) continue;
+  for (const { other, point } of others) {
     const dot = { cx: chart.x(point[0]), cy: chart.y(point[1]), r: 4.5, class: "point other" };
     chart.add(svg("circle", { ...dot, click: () => chooseLaunch(other) }, tooltip(other.name)));
   }
@@ -37,9 +38,9 @@ function showRoofline(profile, launch, chooseLaunch) {
     { class: "legend" },
     dramPoint && html("li", { class: "at-dram" }, "per DRAM byte"),
     l2Point && html("li", { class: "at-l2" }, "per L2 byte"),
-    chart.element.querySelector(".other") && html("li", { class: "elsewhere" }, "other kernels"),
+    others.length ? html("li", { class: "elsewhere" }, "other kernels") : null,
   );
-  const remark = work.flops ? "" : " There is no dot without floating-point work.";
+  const remark = work.flops ? "" : " No FLOPs, so no dot.";
   show(
     "roofline",
     chart.element,

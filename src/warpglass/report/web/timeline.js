@@ -21,6 +21,7 @@ class Timeline {
       "timeline-legend",
       kinds.map((kind) => html("li", { class: kind }, kind.replaceAll("-", " "))),
     );
+    if (profile.kernels.length) byId("timeline-legend").append(html("li", { class: "chosen" }, "chosen launch"));
     this.listenToButtons();
     this.listenToKeys();
     this.listenToPointer(chooseSpan);
@@ -126,7 +127,8 @@ class Timeline {
       const [start, end] = [pixel(span.start_us), pixel(endOf(span))];
       const isChosen = span.launch !== null && span.launch === this.chosen?.id;
       if (end < drawnTo + 0.5 && !isChosen) continue; // it would hide behind its neighbour
-      const width = Math.max(end - start - 1, isChosen ? 2 : 1);
+      const gap = end - start > 4 ? 1 : 0;
+      const width = Math.max(end - start - gap, isChosen ? 3 : 1);
       shapes.push(spanBar(span, Math.min(start, this.left + this.width - width), y + 3, width, isChosen));
       drawnTo = start + width;
     }
@@ -156,7 +158,15 @@ function spanBar(span, x, y, width, isChosen) {
   if (span.bytes) facts.push(`${size(span.bytes)} at ${metric((1e6 * span.bytes) / (span.time_us || 1), "B/s")}`);
   if (span.count > 1) facts.push(counted(span.count, "operation"));
   const style = `span ${span.kind}${isChosen ? " chosen" : ""}`;
-  const box = { x, y, width, height: STREAM_HEIGHT - 6, rx: 3, class: style, "data-launch": span.launch };
+  const box = {
+    x,
+    y,
+    width,
+    height: STREAM_HEIGHT - 6,
+    rx: width > 6 ? 3 : 0,
+    class: style,
+    "data-launch": span.launch,
+  };
   const letters = Math.floor((width - 8) / 6.6);
   return [
     svg("rect", box, tooltip([span.name, ...facts].join("\n"))),

@@ -93,7 +93,8 @@ function sectorPicture(access, width) {
     access.space === "constant"
       ? "Constant memory serves one address at a time."
       : `The lanes use ${number(usedBytes)} of the ${number(sectors.length * unitBytes)} bytes in these 32-byte sectors.`;
-  return [picture(width, WIRE_END + 36, explanation, fetched, used, offsets, lanes), caption(explanation)];
+  const remark = access.cost > sectors.length ? " This device's coalescing rules make it fetch more than these." : "";
+  return [picture(width, WIRE_END + 36, explanation, fetched, used, offsets, lanes), caption(explanation, remark)];
 }
 
 // Gives each word a row in its bank. Lanes are served `groupSize` at a time, and a group's first row is free of conflict.
