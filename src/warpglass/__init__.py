@@ -35,6 +35,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "clients.magic": ("load_ipython_extension",),
     "errors": ("BuildError", "CudaError", "PtxError", "UnsupportedError", "WarpglassError"),
     "host.array": ("Array",),
     "host.device": ("Device",),

@@ -62,3 +62,4 @@ Timeout = Annotated[
         help="Stop the program after this long, not counting its build, and exit with 124.",
     ),
 ]
+Quiet = Annotated[bool, typer.Option("--quiet", help="Do not print the report; only write the files asked for.")]

@@ -60,6 +60,7 @@ def profile(
         Clock,
         typer.Option(envvar="WARPGLASS_CLOCK", help="What CUDA events report: predicted time, or this machine's."),
     ] = Clock.MODEL,
+    quiet: arguments.Quiet = False,
     _metrics: Annotated[
         bool, typer.Option("--list-metrics", callback=_list_metrics, is_eager=True, help="List the metrics.")
     ] = False,
@@ -86,7 +87,8 @@ def profile(
     if earlier:
         result["baseline"] = earlier.compare(result)
     _write_files(result, json_file, html_file, perfetto_file)
-    profile_text.render(result, Console(stderr=True))
+    if not quiet:
+        profile_text.render(result, Console(stderr=True))
     if earlier:
         _show_changes(result["baseline"], result["device"])
     breaches = [breach for budget in budgets for breach in budget.breaches(result)]

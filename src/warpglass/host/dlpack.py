@@ -37,7 +37,7 @@ def relabelled(capsule: object, device: tuple[int, int]) -> object:
         ("PyCapsule_GetPointer", ctypes.pythonapi)
     )
     name = get_name(capsule)
-    (ctypes.c_int32 * 2).from_address(get_pointer(capsule, name) + _DEVICE_OFFSETS[name])[:] = device
+    (ctypes.c_int32 * 2).from_address(get_pointer(capsule, name) + _DEVICE_OFFSETS[name])[:] = list(device)
     return capsule
 
 

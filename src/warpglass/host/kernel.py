@@ -7,6 +7,8 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
+import numpy as np
+
 from warpglass.errors import BuildError, PtxError
 from warpglass.host import signatures, staging
 from warpglass.host.arguments import Packer
@@ -129,6 +131,8 @@ class Kernel:
 
 
 def _dim3(extent: Extent, noun: str) -> Dim3:
+    if isinstance(extent, np.ndarray):
+        extent = extent.tolist()
     if not isinstance(extent, tuple | list):
         return (_unsigned(extent, noun), 1, 1)
     if not 1 <= len(extent) <= 3:

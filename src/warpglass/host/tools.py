@@ -29,11 +29,11 @@ class _Result:
     _report: Any = None
 
     @property
-    def report(self) -> Record:
+    def report(self) -> Any:
         """Everything, as `--json` writes it."""
         if self._report is None:
             raise WarpglassError("there is no result until the `with` block has ended")
-        return Record(self._report)
+        return self._report
 
     def html(self) -> str:
         """The page that `--html` writes."""
@@ -64,7 +64,7 @@ class Profiled(_Result):
     @property
     def launches(self) -> list[Record]:
         """In order. Each has `name`, `grid`, `block`, `time_us`, `bottleneck`, `metrics` and more."""
-        return [_records(launch) for launch in self.report.launches]
+        return [_records(launch) for launch in self.report["launches"]]
 
     def html(self) -> str:
         from warpglass.report import profile_html

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from warpglass import settings
+from warpglass.errors import CudaError
 from warpglass.host.backend import Backend, Configuration, Start
 from warpglass.host.interrupts import interruptibly
 from warpglass.machine import transfers
@@ -83,6 +84,7 @@ class VirtualBackend(Backend):
             machine.observers, self.wants_debug_code = enclosing
 
     def allocate(self, size: int) -> int:
+        self._require_no_fault()
         return self.machine.memory.allocate(size).address
 
     def free(self, addresses: list[int]) -> None:
@@ -129,6 +131,7 @@ class VirtualBackend(Backend):
             kernel.max_dynamic_shared_bytes = most - kernel.static_shared_bytes
 
         def start(params: bytes, stream: Stream | None) -> None:
+            self._require_no_fault()
             (stream or default_stream).enqueue(Launch(kernel, grid, block, shared_bytes, params, cooperative))
 
         return start
@@ -159,6 +162,10 @@ class VirtualBackend(Backend):
 
     def _stream(self, stream: Stream | None) -> Stream:
         return stream or self.machine.legacy_stream
+
+    def _require_no_fault(self) -> None:
+        if fault := self.machine.fault:
+            raise CudaError(fault.error, f"the device needs a reset() after an earlier fault: {fault.message}")
 
     def _wait(self, wait: Callable[[], None]) -> None:
         if self._may_print and sys.stdout is not None:

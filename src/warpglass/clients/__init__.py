@@ -1,0 +1,1 @@
+"""Adapters for other Python tools: GPU libraries, pytest and Jupyter."""

@@ -1,0 +1,99 @@
+"""The real-GPU paths, with our own libcuda standing in for NVIDIA's driver, and with no driver at all."""
+
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+from support import programs
+
+import warpglass as wg
+from warpglass.capi.build import library_folder
+from warpglass.host.hardware import comparison, timing
+from warpglass.toolchain import cache
+
+ECHO = """
+#include <stdio.h>
+#include <stdlib.h>
+__global__ void show(int number) { printf("%d\\n", number); }
+int main(int count, char** arguments) {
+    int number;
+    while (scanf("%d", &number) == 1) show<<<1, 1>>>(number);
+    cudaDeviceSynchronize();
+    if (count > 1) puts(getenv("WARPGLASS_HARDWARE") ? "real" : "virtual");
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def stand_in():
+    return {"WARPGLASS_DRIVER": str(library_folder() / "libcuda.so.1")}
+
+
+def test_the_api_passes_its_tests_through_the_driver(stand_in):
+    files = [Path(__file__).with_name(name) for name in ("test_arrays.py", "test_kernels.py")]
+    environment = {
+        "WARPGLASS_TEST_DRIVER": stand_in["WARPGLASS_DRIVER"],
+        "WARPGLASS_TEST_CACHE": str(cache.preferred_root()),
+    }
+    result = programs.call(sys.executable, "-m", "pytest", "-q", "-k", "hardware", *files, env=environment)
+    assert result.status == 0, result.stdout
+    assert "skipped" not in result.stdout
+
+
+def test_without_a_driver_everything_says_so(monkeypatch, tmp_path):
+    monkeypatch.setenv("WARPGLASS_DRIVER", str(tmp_path / "libcuda.so.1"))
+    with pytest.raises(wg.NoHardwareError, match="no NVIDIA GPU was found"):
+        wg.Device.hardware()
+    for result in (programs.run(ECHO, "--hardware"), programs.run(ECHO, command="compare")):
+        assert (result.status, result.stdout) == (2, "")
+        assert result.stderr.startswith("warpglass: no NVIDIA GPU was found")
+
+
+def test_the_virtual_driver_never_passes_for_a_real_one():
+    result = programs.warpglass("run", "--", sys.executable, "-c", "import warpglass; warpglass.Device.hardware()")
+    assert "libcuda.so.1 is warpglass's own" in result.stderr
+
+
+def test_run_on_hardware(stand_in):
+    assert programs.output(ECHO, "--hardware", arguments=["say"], stdin="5", env=stand_in) == "5\nreal\n"
+    script = programs.source_file("import warpglass; print(warpglass.Device('t4').is_hardware)", "script.py")
+    assert programs.output(script, "--hardware", env=stand_in) == "True\n"
+    assert programs.run(ECHO, "--hardware", "--device", "t4", env=stand_in).status == 2
+
+
+def test_compare_gives_both_runs_the_same_input(stand_in, tmp_path):
+    result = programs.run(ECHO, "--json", tmp_path / "out.json", command="compare", stdin="1 2", env=stand_in)
+    assert (result.status, result.stdout) == (0, "")
+    assert "The output is the same (2 lines)" in result.stderr
+    report = json.loads((tmp_path / "out.json").read_text())
+    assert report["hardware"]["stdout"] == "1\n2\n"
+    assert [(kernel["name"], kernel["launches"], kernel["measured_us"]) for kernel in report["kernels"]] == [
+        ("show", 2, None)
+    ]
+    assert "No kernel was measured" in result.stderr
+
+
+def test_compare_shows_the_lines_that_differ(stand_in):
+    result = programs.run(ECHO, command="compare", arguments=["say"], stdin="1", env=stand_in)
+    assert result.status == 1
+    assert "differs in 1 of 2 lines" in result.stderr
+    assert "2  virtual | virtual\n" in result.stderr
+    assert "real | real\n" in result.stderr
+
+
+def test_measured_times_are_set_beside_predicted_ones(tmp_path):
+    (tmp_path / "1.timings").write_text("8000 _Z4blurPf\n3000 [red]\n")
+    (tmp_path / "2.timings").write_text("12000 _Z4blurPf\n99")
+    side = comparison.Side(device="GPU", status=0, stdout="")
+    predicted = [{"name": "blur", "launches": 2, "time_us": 22.0}]
+    result = comparison.compare(side, {**side, "status": 3}, predicted, timing.measured_us(tmp_path))
+    text = io.StringIO()
+    comparison.render(result, Console(file=text, width=100))
+    rows = [" ".join(line.split()) for line in text.getvalue().splitlines()]
+    assert not result["same"]
+    assert "blur 2 11.0 µs 10.0 µs +10%" in rows
+    assert "[red] 0 / 1 - 3.00 µs -" in rows
+    assert "The exit status differs: 0 on the virtual GPU, 3 on the real one." in rows
