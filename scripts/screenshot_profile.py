@@ -12,12 +12,13 @@ ROOT = Path(__file__).parents[1]
 IMAGE = ROOT / "docs" / "images" / "profile.png"
 WIDTH = 1280
 MARGIN = 12
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-lcd-text"]  # grey edges on text make a smaller file
 
 
 def photograph(page_file: Path, chromium: str) -> bytes:
     """The page from its top to the end of the roofline's row, with the bank conflict chosen."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         page = browser.new_page(viewport={"width": WIDTH, "height": 2000}, color_scheme="light")
         page.goto(page_file.as_uri())
         page.locator("#kernels button", has_text="transpose").click()

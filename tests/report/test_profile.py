@@ -69,6 +69,11 @@ class TestTerminal:
         profile["hardware"]["calibrated"] = is_calibrated
         assert ("uncalibrated" in printed(profile_text.render, profile).splitlines()[0]) != is_calibrated
 
+    @pytest.mark.parametrize(("how", "said"), [("fault", "faulted"), ("signal", "signal"), ("refused", "not support")])
+    def test_an_early_end_is_told(self, profile, how, said):
+        ending = {"how": how, "status": 1}
+        assert said in printed(profile_text.render, without_launches(profile) | {"ending": ending})
+
     def test_no_launch(self, profile):
         assert printed(profile_text.render, without_launches(profile)).splitlines()[1:] == ["No kernel was launched."]
 

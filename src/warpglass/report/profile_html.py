@@ -18,6 +18,7 @@ MOST_KERNELS = 200
 MOST_LAUNCHES = 1500
 MOST_DETAILS = 300
 MOST_ADVICE = 100
+MOST_SAMPLED_MULTIPROCESSORS = 7
 
 _SCRIPTS = (
     "elements.js",
@@ -39,7 +40,7 @@ _SCRIPTS = (
 def render(profile: Profile) -> str:
     kernels = profile["kernels"][:MOST_KERNELS]
     launches = _launches_shown(profile["launches"], kernels)
-    details = _details_shown(launches)
+    details = _details_shown(launches, profile["hardware"]["multiprocessors"])
     files = {line["file"] for detail in details.values() for line in detail["lines"]}
     counters = list(dict.fromkeys(name for launch in launches for name in launch["metrics"]))
     overview = {
@@ -68,7 +69,7 @@ def render(profile: Profile) -> str:
         notes=notes,
         descriptions=metrics.DESCRIPTIONS,
         overview=_for_page(overview),
-        details={number: _for_page(_detail(detail)) for number, detail in details.items()},
+        details={number: _for_page(detail) for number, detail in details.items()},
         counted=counted,
         duration=duration,
     )
@@ -93,8 +94,12 @@ def _launches_shown(launches: list[Launch], kernels: list[Kernel]) -> list[Launc
     return shown[:MOST_LAUNCHES]
 
 
-def _details_shown(launches: list[Launch]) -> dict[int, Detail]:
-    return {launch["id"]: launch["detail"] for launch in launches[:MOST_DETAILS] if launch["detail"] is not None}
+def _details_shown(launches: list[Launch], multiprocessors: int) -> dict[int, Json]:
+    return {
+        launch["id"]: _detail(launch, launch["detail"], multiprocessors)
+        for launch in launches[:MOST_DETAILS]
+        if launch["detail"] is not None
+    }
 
 
 def _kernel(kernel: Kernel) -> Json:
@@ -107,7 +112,7 @@ def _kernel(kernel: Kernel) -> Json:
     }
 
 
-def _launch(launch: Launch, counters: list[str], details: dict[int, Detail]) -> Json:
+def _launch(launch: Launch, counters: list[str], details: dict[int, Json]) -> Json:
     """Without its detail, which the page reads only when the launch is chosen."""
     fields: Json = {name: value for name, value in launch.items() if name not in ("metrics", "detail")}
     return fields | {
@@ -120,10 +125,15 @@ def _launch(launch: Launch, counters: list[str], details: dict[int, Detail]) -> 
     }
 
 
-def _detail(detail: Detail) -> Json:
+def _detail(launch: Launch, detail: Detail, multiprocessors: int) -> Json:
+    """If only some multiprocessors were recorded, fewer still are kept, so that single blocks can be seen."""
+    shown = sorted({run["sm"] for run in detail["placement"]})
+    if len(shown) < min(math.prod(launch["grid"]), multiprocessors):
+        shown = shown[:: math.ceil(len(shown) / MOST_SAMPLED_MULTIPROCESSORS) or 1]
     placement = [
         [run["sm"], run["slot"], run["first_block"], run["blocks"], round(run["start_us"], 3), round(run["end_us"], 3)]
         for run in detail["placement"]
+        if run["sm"] in shown
     ]
     return {**detail, "placement": placement}
 

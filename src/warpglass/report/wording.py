@@ -73,10 +73,13 @@ def ending_sentence(ending: Mapping[str, Any]) -> str:
     how = ending.get("how", "exit")
     if how == "exit":
         return f"The program exited with status {ending['status']}." if ending.get("status") else ""
+    if how == "fault":
+        return "A kernel faulted or deadlocked; this report covers what ran."
     signal = f" ({ending['signal']})" if ending.get("signal") else ""
     causes = {
         "crash": f"crashed{signal}",
         "signal": f"was ended by a signal{signal}",
+        "refused": "needs something that warpglass does not support",
         "timeout": "was stopped at its time limit",
         "interrupt": "was interrupted",
     }

@@ -1,7 +1,5 @@
 // Blocks laid on multiprocessors over time. Waves show as columns, and a tail as a ragged end.
 
-const MOST_SAMPLED_MULTIPROCESSORS = 7;
-
 function showPlacement(hardware, launch, detail) {
   const runs = detail.placement.map(([sm, slot, first, blocks, start, end]) => ({
     sm,
@@ -16,8 +14,7 @@ function showPlacement(hardware, launch, detail) {
   const drawn = [...new Set(runs.map((run) => run.sm))].sort((a, b) => a - b);
   // Idle multiprocessors are the point of the picture for a small grid, so they get their empty rows.
   const isWhole = drawn.length >= busy;
-  const stride = Math.ceil(drawn.length / MOST_SAMPLED_MULTIPROCESSORS);
-  const shown = isWhole ? upTo(hardware.multiprocessors) : drawn.filter((_, index) => index % stride === 0);
+  const shown = isWhole ? upTo(hardware.multiprocessors) : drawn;
 
   const facts = [`${counted(blockCount, "block")} in ${number(detail.waves, 2)} waves`];
   if (busy < hardware.multiprocessors)
@@ -39,21 +36,19 @@ function showPlacement(hardware, launch, detail) {
       ? label(0, row * rowHeight + Math.max(rowHeight / 2 + 2, 9), `SM ${sm}`)
       : null,
   ]);
-  const boxes = runs
-    .filter((run) => shown.includes(run.sm))
-    .map((run) => {
-      const which =
-        run.blocks > 1 ? `${number(run.blocks)} blocks, from block ${number(run.first)}` : `block ${number(run.first)}`;
-      const box = {
-        x: xOf(run.start),
-        y: shown.indexOf(run.sm) * rowHeight + run.slot * slotHeight,
-        width: Math.max(xOf(run.end) - xOf(run.start) - 1, 1),
-        height: slotHeight > 3 ? slotHeight - 0.7 : slotHeight,
-        class: "blocks",
-        style: `--progress: ${Math.round(100 * Math.min(run.first / blockCount, 1))}%`,
-      };
-      return svg("rect", box, tooltip(`${which}\nSM ${run.sm}, ${duration(run.start)} to ${duration(run.end)}`));
-    });
+  const boxes = runs.map((run) => {
+    const which =
+      run.blocks > 1 ? `${number(run.blocks)} blocks, from block ${number(run.first)}` : `block ${number(run.first)}`;
+    const box = {
+      x: xOf(run.start),
+      y: shown.indexOf(run.sm) * rowHeight + run.slot * slotHeight,
+      width: Math.max(xOf(run.end) - xOf(run.start) - 1, 1),
+      height: slotHeight > 3 ? slotHeight - 0.7 : slotHeight,
+      class: "blocks",
+      style: `--progress: ${Math.round(100 * Math.min(run.first / blockCount, 1))}%`,
+    };
+    return svg("rect", box, tooltip(`${which}\nSM ${run.sm}, ${duration(run.start)} to ${duration(run.end)}`));
+  });
   const axis = timeAxis(0, end, left, right, bottom - 4, bottom + 2);
   show(
     "placement",
