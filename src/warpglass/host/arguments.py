@@ -17,7 +17,48 @@ from warpglass.host.errors import ArgumentError
 from warpglass.host.signatures import Parameter
 from warpglass.host.staging import Loan
 
-_FLOATS = {2: "<e", 4: "<f", 8: "<d"}
+# The struct module's code for each of NumPy's.
+_CODES = {
+    "i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "i8": "q", "u8": "Q",
+    "f2": "e", "f4": "f", "f8": "d",
+}  # fmt: skip
+
+
+class QuickPacker:
+    """Packs the usual launch, of plain numbers and device arrays of the exact dtype, with one call of `struct`."""
+
+    def __init__(self, parameters: Sequence[Parameter]) -> None:
+        codes, end = ["<"], 0
+        self._format: struct.Struct | None = None
+        self._pointers: list[tuple[int, np.dtype[Any] | None]] = []
+        for index, parameter in enumerate(parameters):
+            wanted = parameter.type
+            code = None if wanted.dtype is None else _CODES.get(wanted.dtype.str[1:])
+            if code is None:
+                return
+            codes.append(f"{parameter.offset - end}x{code}")
+            end = parameter.offset + parameter.size
+            if wanted.pointee is not None:
+                self._pointers.append((index, wanted.pointee.dtype))
+        self._format = struct.Struct("".join(codes))
+
+    def pack(self, context: Context, arguments: tuple[object, ...]) -> bytes | None:
+        """None leaves the launch to `Packer`, which takes more and explains what it refuses."""
+        if self._format is None:
+            return None
+        values = list(arguments)
+        try:
+            for index, dtype in self._pointers:
+                array = values[index]
+                if not isinstance(array, Array) or array._buffer.context is not context:
+                    return None
+                layout = array._layout
+                if not layout.is_contiguous or (dtype is not None and layout.dtype != dtype):
+                    return None
+                values[index] = array._buffer.address + layout.offset
+            return self._format.pack(*values)
+        except (IndexError, OverflowError, TypeError, struct.error):
+            return None
 
 
 class Packer:
@@ -77,7 +118,7 @@ class Packer:
         if not isinstance(value, float | int | np.floating | np.integer):
             raise ArgumentError(f"needs a real number, not {_kind_of(value)}")
         try:
-            struct.pack_into(_FLOATS[size], self.data, offset, float(value))
+            struct.pack_into("<" + _CODES[f"f{size}"], self.data, offset, float(value))
         except OverflowError:
             raise ArgumentError(f"cannot hold {value}") from None
 

@@ -92,12 +92,12 @@ class Build:
         """A type that the debug build leaves out, as no device code uses it."""
         if self.source.is_ptx:
             return None
-        addition = f"using warpglass_type = {name}; __device__ warpglass_type* {_INSTANCE};"
+        addition = f'extern "C" __global__ void {_INSTANCE}({name} value) {{}}'
         try:
-            pointer = Declarations(Ptx(_compile(self.source, addition, debug=True))).variable(_INSTANCE)
+            parameters = Declarations(Ptx(_compile(self.source, addition, debug=True))).parameters(_INSTANCE)
         except BuildError:
             return None
-        return pointer.pointee if pointer else None
+        return parameters[0][1] if parameters else None
 
     def counterpart(self, entry: str) -> str:
         """This build's name for a kernel of another build."""

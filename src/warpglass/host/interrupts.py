@@ -51,7 +51,7 @@ os.register_at_fork(after_in_child=_watcher.cache_clear)
 
 def interruptibly(engine: Engine, wait: Callable[[], None]) -> None:
     """Call `wait`, which blocks until some work of the engine has finished."""
-    if threading.current_thread() is not threading.main_thread():
+    if threading.get_ident() != threading.main_thread().ident:
         wait()
         return
     watcher = _watcher()

@@ -11,7 +11,7 @@ import numpy as np
 
 from warpglass.errors import BuildError, PtxError
 from warpglass.host import signatures, staging
-from warpglass.host.arguments import Packer
+from warpglass.host.arguments import Packer, QuickPacker
 from warpglass.host.backend import Configuration, Dim3, Start
 from warpglass.host.builds import Build
 from warpglass.host.context import Context
@@ -78,6 +78,10 @@ class Kernel:
         return parameters if is_complete else self._declared_parameters
 
     @functools.cached_property
+    def _quick_packer(self) -> QuickPacker:
+        return QuickPacker(self._parameters)
+
+    @functools.cached_property
     def _declared_parameters(self) -> tuple[Parameter, ...]:
         build = self._build
         try:
@@ -88,7 +92,11 @@ class Kernel:
 
     def _launch(self, configuration: Configuration, stream: Stream | None, *arguments: object) -> None:
         context = self._module._device._context
-        place = stream_handle(context, stream)
+        place = None if stream is None else stream_handle(context, stream)
+        params = self._quick_packer.pack(context, arguments)
+        if params is not None:
+            self._prepare(context, configuration)(params, place)
+            return
         packer = self._pack(context, arguments)
         start = self._prepare(context, configuration)
         if packer.loans:
@@ -131,6 +139,8 @@ class Kernel:
 
 
 def _dim3(extent: Extent, noun: str) -> Dim3:
+    if type(extent) is int and 0 <= extent <= _MOST_UNSIGNED:
+        return (extent, 1, 1)
     if isinstance(extent, np.ndarray):
         extent = extent.tolist()
     if not isinstance(extent, tuple | list):
