@@ -8,10 +8,13 @@ import re
 import resource
 import signal
 import sys
+from collections.abc import Iterator
 
 from warpglass import settings
 from warpglass.capi import process
 from warpglass.capi.process_stack import SourceFrame, resolve_in_files
+from warpglass.machine.faults import is_library_file
+from warpglass.machine.names import shortened
 
 _CAUSES: dict[int, str] = {
     signal.SIGSEGV: "segmentation fault",
@@ -62,19 +65,31 @@ def _backtrace(frames: list[SourceFrame]) -> list[str]:
     if "main" in functions:
         frames = frames[: functions.index("main") + 1]
     frames = [frame for frame in frames if not _is_system(frame)] or frames
-    lines = []
-    for frame, repeats in itertools.groupby(frames):
+    lines, is_quoted = [], False
+    for frame, repeats in itertools.groupby(_without_library_internals(frames)):
         place = f"{_short_path(frame.file)}:{frame.line}" if frame.line else os.path.basename(frame.file)
-        lines.append(f"  at {place}" + (f" in {frame.function}" if frame.function else ""))
+        lines.append(f"  at {place}" + (f" in {shortened(frame.function)}" if frame.function else ""))
         if (count := len(list(repeats))) >= _REPEATS_OF_RUNAWAY_RECURSION:
             lines.append(f"     ... {_RUNAWAY}")
         elif count > 1:
             lines.append(f"     ... {count} times")
-        if len(lines) == 1 and (text := _source_text(frame)):
+        if not is_quoted and not _is_library(frame) and (text := _source_text(frame)):
             lines.append(f"       {text}")
+            is_quoted = True
     if not any(frame.line for frame in frames):
         lines.append("  Build with -g to see source lines.")
     return lines
+
+
+def _without_library_internals(frames: list[SourceFrame]) -> Iterator[SourceFrame]:
+    """Of the many frames inside Thrust or the like, keep the one that the user called."""
+    for is_library, run in itertools.groupby(frames, _is_library):
+        members = list(run)
+        yield from members[-1:] if is_library else members
+
+
+def _is_library(frame: SourceFrame) -> bool:
+    return is_library_file(frame.file)
 
 
 def _is_system(frame: SourceFrame) -> bool:

@@ -52,7 +52,7 @@ _KINDS = {
     ),
     FaultKind.DEADLOCK: (
         "cudaErrorLaunchTimeout",
-        "is deadlocked: it waits for something that no thread can still do{why}",
+        "is deadlocked: it loops for ever, or waits for something that no thread can still do{why}",
     ),
     FaultKind.INTERRUPTED: ("cudaErrorLaunchTimeout", "was still running when it was stopped"),
     FaultKind.OUT_OF_MEMORY: ("cudaErrorMemoryAllocation", "needs more local memory than the host has"),
@@ -105,13 +105,15 @@ def user_line(source: ir.SourceLine | None) -> ir.SourceLine | None:
 
 
 def is_library_file(path: str) -> bool:
+    if "-packages/numba" in path or "-packages/triton/" in path:
+        return True
     return os.path.normpath(path).startswith(_library_folders()) or "/nvidia/cu13/" in path or path.startswith("<")
 
 
 @functools.cache
 def _library_folders() -> tuple[str, ...]:
     ours = os.path.join(os.path.dirname(installation.__file__), "include")
-    return ("/usr/include/", "/usr/lib/", "/usr/local/cuda", ours, str(cache.preferred_root()))
+    return ("/usr/include/", "/usr/lib/", "/usr/local/cuda", ours, str(cache.preferred_root() / "toolkits"))
 
 
 def _triple(index: Dim3) -> str:

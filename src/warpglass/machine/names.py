@@ -44,8 +44,13 @@ def readable(symbol: str) -> str:
 
 
 def brief(symbol: str) -> str:
-    """For a message: the readable name, without its template arguments if they are long."""
-    name = readable(symbol)
+    """The readable name, for a message."""
+    return shortened(readable(symbol))
+
+
+def shortened(name: str) -> str:
+    """A demangled name, cut off at its template arguments if it is long."""
+    name = _HIDDEN_NAMESPACE.sub("", name)
     template, has_arguments, _ = name.partition("<")
     return f"{template}<...>" if has_arguments and len(name) > _LONGEST_BRIEF_NAME else name
 
