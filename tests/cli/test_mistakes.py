@@ -4,6 +4,7 @@ import pytest
 from support import programs
 
 PROGRAM = r"""
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -23,6 +24,7 @@ int main(int, char **arguments) {
     if (which == "unseen-launch" || which == "seen-launch") fetch<<<1, 2048>>>(out);
     if (which == "seen-launch") cudaGetLastError();
     if (which == "free") free(out);
+    if (which == "host-sort") std::sort(out, out + 2);
     if (which == "large-array") return large_array(0);
     if (which == "quoted-symbol") {
         cudaError_t error = cudaMemcpyToSymbol("table", &value, sizeof value);
@@ -57,3 +59,26 @@ def test_a_quoted_symbol_works_only_in_old_code(flags, printed):
     result = programs.run(PROGRAM, *flags, arguments=["quoted-symbol"])
     assert result.stdout == printed
     assert "drop the quotes" in result.stderr
+
+
+def test_a_backtrace_leaves_out_the_inside_of_a_library():
+    frames = [line for line in programs.run(PROGRAM, arguments=["host-sort"]).stderr.splitlines() if "  at " in line]
+    assert len(frames) == 2
+    assert "std::sort" in frames[0] and "program.cu" in frames[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flags", "hint"),
+    [
+        ("a.cpp", "__global__ void k() {}", [], "-x cu"),
+        ("a.cu", "", ["-fopenmp"], "-Xcompiler -fopenmp"),
+        ("a.cu", "#include <helper_cuda.h>", [], "Common folder"),
+        ("a.cu", "#include <cusparse_v2.h>", [], "has no cusparse;"),
+        ("a.c", "int cublasInit(void); int main() { return cublasInit(); }", [], "-lcublas"),
+        ("a.cu", "__device__ void f(); __global__ void k() { f(); } int main() {}", [], "-rdc=true"),
+    ],
+)
+def test_a_failed_build_comes_with_a_hint(name, text, flags, hint):
+    result = programs.run(programs.source_file(text, name), *flags)
+    assert result.status == 2
+    assert hint in result.stderr

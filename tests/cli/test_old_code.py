@@ -8,6 +8,7 @@ from warpglass.toolchain import legacy
 COURSE_PROGRAM = r"""
 #include <cstdio>
 #include <nvToolsExt.h>
+#include <sm_11_atomic_functions.h>
 
 __global__ void warp(float *out) {
     float value = threadIdx.x;

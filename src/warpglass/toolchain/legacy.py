@@ -89,6 +89,11 @@ REMOVALS = (
         folder="nvtx",
     ),
     Removal(
+        r"\b(sm_1\d_(atomic|double)_functions|cuda_(texture|surface)_types|texture_fetch_functions)\.h: No such file",
+        "internal headers such as <sm_11_atomic_functions.h> and <texture_fetch_functions.h>: leave them out",
+        folder="internal",
+    ),
+    Removal(
         r"requires at least C\+\+ ?17",
         "Thrust, CUB or libcu++ with an older C++ standard: use -std=c++17",
         standard="c++17",

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpglass.errors import BuildError, WarpglassError
-from warpglass.toolchain import cache, dependencies, installation, legacy, native, options, translation
+from warpglass.toolchain import cache, dependencies, hints, installation, legacy, native, options, translation
 from warpglass.toolchain.options import Command, Option, folder_option
 
 # nvcc puts paths between double quotes in shell commands, where these are not plain text.
@@ -75,6 +75,7 @@ def run(command: Command, *, capture_output: bool = True) -> Result:
         status, messages = _spawn(legacy.restoring(command, restored), capture_output)
         missing = [removal for removal in legacy.diagnose(messages) if removal not in restored] if status else []
         if not missing:
+            messages += hints.for_failure(messages) if status else ""
             return Result(status, messages, tuple(removal.advice for removal in restored))
         restored += missing
 

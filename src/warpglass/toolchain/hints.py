@@ -1,0 +1,44 @@
+"""What to do about the build errors that newcomers meet, where the compiler's message does not say."""
+
+import re
+
+_OTHER_LIBRARIES = r"cudnn|cusparse|cusolver|cublasLt|cutensor|nccl|npp|nvjpeg|nvml|nvrtc"
+
+# A pattern for the compiler's messages, and the advice, which may quote the pattern's groups.
+_HINTS = (
+    (
+        r"^([^:\n]+\.(?:c|cc|cpp|cxx|C)):\d+:\d+: error: .*\b(?:__global__|threadIdx|blockIdx)\b",
+        r"\1 has CUDA code, but only .cu files are compiled as CUDA; rename it, or add `-x cu`",
+    ),
+    (
+        r"Unknown option '(-(?:W[\w=-]+|f[\w=-]+|m(?:arch|tune|avx|sse)[\w=.-]*|pthread|pedantic))'",
+        r"\1 is an option of g++; give it as `-Xcompiler \1`",
+    ),
+    (
+        r"\b(helper_(?:cuda|functions|math|string|timer)\.h): No such file",
+        r"\1 is part of NVIDIA's cuda-samples, not of CUDA; name their Common folder with -I",
+    ),
+    (
+        r"\b(cutil\w*\.h): No such file",
+        r"\1 was part of NVIDIA's GPU Computing SDK, not of CUDA; name the folder that has it with -I",
+    ),
+    (
+        rf"cannot find -l({_OTHER_LIBRARIES})|\b({_OTHER_LIBRARIES})\w*\.h: No such file",
+        r"warpglass has no \1\2; of NVIDIA's libraries it has cuBLAS, cuFFT, cuRAND, Thrust and CUB",
+    ),
+    (r"undefined reference to `cublas", "link cuBLAS with -lcublas"),
+    (r"undefined reference to `cufft", "link cuFFT with -lcufft"),
+    (r"undefined reference to `curand", "link cuRAND with -lcurand"),
+    (r"undefined reference to `cu[A-Z]", "link the driver API with -lcuda"),
+    (r"undefined reference to `(?:omp|GOMP)_", "OpenMP needs `-Xcompiler -fopenmp`"),
+    (
+        r"Unresolved extern function|requires separate compilation mode",
+        "calling device code in another file, or launching from a kernel, needs -rdc=true",
+    ),
+)
+
+
+def for_failure(messages: str) -> str:
+    """Lines to follow the messages of a failed build; usually none."""
+    matches = ((re.search(pattern, messages, flags=re.M), advice) for pattern, advice in _HINTS)
+    return "".join(f"warpglass: hint: {match.expand(advice)}\n" for match, advice in matches if match)
