@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from warpglass.capi import python_stack
 from warpglass.capi.shim import core
 
 _SECONDS_TO_RESOLVE = 15
@@ -34,6 +35,8 @@ def caller() -> int:
 
 def backtrace(depth: int = 16) -> tuple[int, ...]:
     """Addresses of the calls that led to the API call in progress, innermost first. Resolve them only if needed."""
+    if in_python := python_stack.backtrace(depth):
+        return in_python
     addresses = (ctypes.c_size_t * depth)()
     return tuple(addresses[: core.library().wg_backtrace(addresses, depth)])
 
@@ -41,6 +44,8 @@ def backtrace(depth: int = 16) -> tuple[int, ...]:
 @functools.cache
 def resolve(addresses: tuple[int, ...]) -> list[SourceFrame]:
     """The source lines of addresses in this process. An inlined call adds a frame."""
+    if addresses and addresses[0] < 0:
+        return [SourceFrame(*python_stack.place(number)) for number in addresses]
     places = []
     for address in addresses:
         in_file = ctypes.c_size_t()

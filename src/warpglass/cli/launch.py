@@ -14,6 +14,7 @@ from typing import IO, Literal
 from warpglass import devices, settings
 from warpglass.capi.build import library_folder
 from warpglass.cli import messages, supervision
+from warpglass.clients import adapters
 from warpglass.errors import WarpglassError
 from warpglass.toolchain import binaries, options, program
 
@@ -62,6 +63,7 @@ def prepare(
         "WARPGLASS_DEVICE": spec.key,
         "WARPGLASS_DEVICE_COUNT": str(device_count or settings.device_count()),
         "LD_LIBRARY_PATH": os.pathsep.join(search_path),  # for programs that NVIDIA's own nvcc linked
+        "PYTHONPATH": adapters.python_path(),
     }
     settings.threads()  # A bad value is better reported here than from inside the program.
     settings.cache_bytes()

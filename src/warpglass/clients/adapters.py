@@ -1,0 +1,47 @@
+"""Which module of which client needs which adapter. Every Python under a `warpglass` command imports this."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+from types import ModuleType
+
+from warpglass.clients import import_hooks
+
+# Its sitecustomize.py calls `install`.
+STARTUP_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "startup")
+
+_AFTER_IMPORT = {
+    "cuda.bindings._internal.nvjitlink": "cuda_python.hide_nvjitlink",
+    "cuda.bindings.nvrtc": "cuda_python.adapt_nvrtc",
+    "cuda.core": "cuda_python.adapt_core",
+    "numba.cuda.compiler": "numba_cuda.adapt_compiler",
+    "numba.cuda.codegen": "numba_cuda.adapt_cache",
+    "pycuda": "pycuda_compiler.load_libraries",
+    "pycuda.compiler": "pycuda_compiler.adapt",
+    "triton": "triton_driver.adapt",
+    "torch": "torch_devices.adapt",
+}
+_BEFORE_IMPORT = {"cupy": "unsupported.refuse_cupy"}
+
+
+@functools.cache
+def install() -> None:
+    """Adapt each client when it is imported, or now if it has been."""
+    import_hooks.install(_hooks(_AFTER_IMPORT), _hooks(_BEFORE_IMPORT))
+
+
+def python_path() -> str:
+    """A value for PYTHONPATH with which a new interpreter installs the adapters by itself."""
+    others = [folder for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
+    return os.pathsep.join(dict.fromkeys([STARTUP_FOLDER, *others]))
+
+
+def _hooks(table: dict[str, str]) -> dict[str, import_hooks.Hook]:
+    return {name: functools.partial(_call, adapter) for name, adapter in table.items()}
+
+
+def _call(adapter: str, client: ModuleType) -> None:
+    module, function = adapter.split(".")
+    getattr(importlib.import_module(f"{__package__}.{module}"), function)(client)

@@ -1,0 +1,42 @@
+"""numba-cuda, which reaches the driver through cuda.core and needs little more."""
+
+from __future__ import annotations
+
+import functools
+import importlib.util
+import inspect
+import sys
+from typing import Any
+
+from warpglass.capi import process
+from warpglass.clients import source_lines
+
+
+def adapt_compiler(compiler: Any) -> None:
+    """Compile kernels, device functions and ufuncs with line information, when that is wanted."""
+    if importlib.util.find_spec("numba_cuda") is None:
+        process.tell_once("Numba's built-in CUDA target is not supported; `pip install 'warpglass[numba]'` replaces it")
+        return
+    original = getattr(compiler, "compile_cuda", None)
+    if original is None:  # Numba's own simulator
+        return
+    signature = inspect.signature(original)
+
+    @functools.wraps(original)
+    def compile_cuda(*arguments: Any, **keywords: Any) -> Any:
+        call = signature.bind(*arguments, **keywords)
+        if source_lines.wanted() and not call.arguments.get("debug"):
+            call.arguments["lineinfo"] = True
+        return original(*call.args, **call.kwargs)
+
+    for name in ("numba.cuda.dispatcher", "numba.cuda.compiler"):
+        module: Any = sys.modules.get(name)
+        if getattr(module, "compile_cuda", None) is original:
+            module.compile_cuda = compile_cuda
+
+
+def adapt_cache(codegen: Any) -> None:
+    """Keep what `cache=True` stores apart from a real GPU's cubins, and kernels with lines from those without."""
+    if hasattr(codegen, "JITCUDACodegen"):
+        original = codegen.JITCUDACodegen.magic_tuple
+        codegen.JITCUDACodegen.magic_tuple = lambda self: (*original(self), "warpglass", source_lines.wanted())
