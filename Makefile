@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint install clean
+.PHONY: demo benchmark test lint install clean
 
 demo: $(VENV)/installed
 	$(BIN)/warpglass run examples/saxpy.cu
@@ -14,6 +14,11 @@ demo: $(VENV)/installed
 # For example: make test ARGS="tests/cli -k timeout"
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=loadfile $(ARGS)
+
+benchmark: $(VENV)/installed
+	$(BIN)/python benchmarks/peers.py
+	$(BIN)/python benchmarks/kinds.py
+	$(BIN)/python benchmarks/overheads.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

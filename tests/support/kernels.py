@@ -23,9 +23,16 @@ def kernel(body, declarations="", params=1):
     return f"{HEADER}{declarations}\n.visible .entry test({names})\n{{\n{REGISTERS}\n{loads}{body}\nret;\n}}\n"
 
 
-def run(ptx, grid, block, *arguments, shared_bytes=0, device=None):
+def run(ptx, grid, block, *arguments):
     """Arrays are copied to the device and back, and returned. Integers are passed as they are."""
-    device = device or Device(devices.load("h100"))
+    device = Device(devices.load("h100"))
+    try:
+        return launch(device, device.load(Module(ptx)).kernel("test"), grid, block, *arguments)
+    finally:
+        device.reset()
+
+
+def launch(device, kernel, grid, block, *arguments):
     copies, words = [], []
     for argument in arguments:
         if isinstance(argument, np.ndarray):
@@ -34,14 +41,11 @@ def run(ptx, grid, block, *arguments, shared_bytes=0, device=None):
             copies.append((argument.copy(), allocation))
             argument = allocation.address
         words.append(argument)
-    try:
-        function, params = device.load(Module(ptx)).kernel("test"), struct.pack(f"{len(words)}Q", *words)
-        device.legacy_stream.enqueue(work.Launch(function, _three(grid), _three(block), shared_bytes, params))
-        device.synchronize()
-        for array, allocation in copies:
-            ctypes.memmove(array.ctypes.data, allocation.host_address, array.nbytes)
-    finally:
-        device.reset()
+    params = struct.pack(f"{len(words)}Q", *words)
+    device.legacy_stream.enqueue(work.Launch(kernel, _three(grid), _three(block), 0, params))
+    device.synchronize()
+    for array, allocation in copies:
+        ctypes.memmove(array.ctypes.data, allocation.host_address, array.nbytes)
     return [array for array, _ in copies]
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from warpglass.toolchain import cache
 
 SCRIPTS = Path(sys.executable).parent
+TESTS = Path(__file__).parent.parent
 LIMIT_S = 300
 
 

@@ -8,7 +8,7 @@ LOCAL_WINDOW = 0xFF02 << 32
 PARAM_WINDOW = 0xFF03 << 32
 FUNCTION_WINDOW = 0xFF04 << 32
 WINDOWS = {
-    **dict.fromkeys(("shared", "shared::cta"), SHARED_WINDOW),
+    **dict.fromkeys(("shared", "shared::cta", "shared::cluster"), SHARED_WINDOW),
     **dict.fromkeys(("param", "param::entry"), PARAM_WINDOW),
     **dict.fromkeys(("global", "const"), 0),
     "local": LOCAL_WINDOW,

@@ -98,7 +98,7 @@ class Hooks(Structure):
         (
             "enter",
             c_void_p,
-        ),  # void (state), when a thread starts work on the launch; a launch that polls has many turns
+        ),  # void (state), as a thread starts work on the launch; one that polls has many turns
         ("leave", c_void_p),  # void (state), when it stops
         ("block_bytes", c_uint64),  # of memory for each resident block; begin_block must clear what it needs
         ("is_serial", c_uint32),  # run the blocks one at a time, in a repeatable order
@@ -141,6 +141,7 @@ class Block(Structure):
         ("multiprocessors", c_uint32),
         ("linear_index", c_uint64),
         ("launch_number", c_uint64),
+        ("shape", c_uint32 * 3),  # of the block, in threads
         ("grid_barrier", c_uint64),  # generic address of a cooperative launch's workspace, or 0
     )
 

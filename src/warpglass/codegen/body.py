@@ -15,12 +15,10 @@ from warpglass.ptx.module import Module
 Statement = ir.Instruction | ir.Label
 CONTROL = frozenset({"bra", "brx", "ret", "exit"})
 SPACES = {
-    "global": "global",
-    "const": "const",
-    "local": "local",
-    "shared": "shared",
-    "shared::cta": "shared",
-} | dict.fromkeys(("param", "param::entry", "param::func"), "param")
+    **{space: space for space in ("global", "const", "local")},
+    **dict.fromkeys(("shared", "shared::cta", "shared::cluster"), "shared"),
+    **dict.fromkeys(("param", "param::entry", "param::func"), "param"),
+}
 STACK_POINTER = ir.Reg("%stack@", "b32")  # the local address of the running recursive call's frame
 STACK_START = ir.Symbol("stack@")
 

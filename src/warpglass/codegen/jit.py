@@ -53,8 +53,8 @@ def version() -> str:
 
 @functools.cache
 def _initialise() -> None:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
     # The scheduler would run a warp's slices one after another, each waiting on its own latencies.
     llvm.set_option("warpglass", "-enable-misched=false")
 

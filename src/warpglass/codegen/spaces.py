@@ -8,6 +8,7 @@ _SPACES = {
     "const": Space.GLOBAL,
     "shared": Space.SHARED,
     "shared::cta": Space.SHARED,
+    "shared::cluster": Space.SHARED,  # every cluster is one block
     "local": Space.LOCAL,
     "param": Space.PARAM,
     "param::entry": Space.PARAM,

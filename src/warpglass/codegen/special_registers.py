@@ -14,7 +14,7 @@ from warpglass.codegen.site import Site, read_field
 from warpglass.codegen.values import U32, U64, WARP, Value
 from warpglass.ptx import ir
 
-Dimensions = tuple[int, int, int]
+Dimensions = tuple[int, int, int]  # 0 where the kernel is compiled for any size
 _AXES = {"x": 0, "y": 1, "z": 2}
 _LANE_FUNCTIONS: dict[str, Callable[[int], int]] = {
     "%laneid": lambda lane: lane,
@@ -47,6 +47,8 @@ def read_special(site: Site, block: Dimensions, at: ir.Instruction) -> Shaped:
     axis = _AXES.get(component)
     if name == "%tid" and axis is not None:
         return thread_index(site, block, axis)
+    if name == "%ntid" and axis is not None and not block[axis]:
+        return Shaped.of(read_field(site.block, Block, "shape", axis))
     if name == "%ntid" and axis is not None:
         return linear.known(site.code, U32, [block[axis]] * WARP)
     if name in _LANE_FUNCTIONS:
@@ -87,9 +89,18 @@ def _uniform(site: Site, block: Dimensions, name: str, axis: int | None) -> Valu
 
 
 def _warp(site: Site, block: Dimensions) -> Value:
-    warps = -(-block[0] * block[1] * block[2] // WARP)
+    warps = -(-block[0] * block[1] * block[2] // WARP) or WARP
     # The mask changes nothing, but tells LLVM the range.
     return read_field(site.strand, Strand, "warp") & ((1 << (warps - 1).bit_length()) - 1)
+
+
+def _index_in_any_block(site: Site, block: Dimensions, axis: int) -> Shaped:
+    thread = Shaped(Linear(tuple(range(WARP))).knowing(5, 0, 32), _warp(site, block) * WARP)
+    if block[1:] == (1, 1):
+        return thread
+    width, height = (read_field(site.block, Block, "shape", index) for index in (0, 1))
+    row = thread.value() / width
+    return Shaped.of((thread.value() - row * width, row % height, row / height)[axis])
 
 
 def thread_index(site: Site, block: Dimensions, axis: int) -> Shaped:
@@ -97,6 +108,8 @@ def thread_index(site: Site, block: Dimensions, axis: int) -> Shaped:
     step, extent = (1, block[0], block[0] * block[1])[axis], block[axis]
     if extent == 1:
         return linear.known(code, U32, [0] * WARP)
+    if not extent:
+        return _index_in_any_block(site, block, axis)
     is_outermost = step * extent == threads  # lanes past the last thread then count on, and keep the pattern
 
     def index(thread: int) -> int:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from warpglass.toolchain.resources import Usage
 
 _MOST_LAUNCHERS = 256
+_MOST_VARIANTS = 8
 _MOST_REGISTERS = 255
 _REGISTERS_THAT_PTXAS_ASSUMES = 65536
 
@@ -91,12 +92,18 @@ class Kernel:
 
             native()  # the code calls into it
             try:
-                compiled = compile_kernel(self.module.ptx, self.name, block, probes)
+                compiled = compile_kernel(self.module.ptx, self.name, self._variant(block, probes), probes)
             except (UnsupportedError, PtxError) as error:
                 raise type(error)(f"cannot run kernel {brief(self.name)}: {error}") from None
             self._programs[key] = program_for(compiled, self.name, block)
             self._static_shared_bytes = compiled.description.program["shared_bytes"] - SHARED_START
         return self._programs[key]
+
+    def _variant(self, block: Dim3, probes: Sequence[Probe]) -> Dim3:
+        """Code is compiled for its block's shape, until a program has tried so many that code for any is cheaper."""
+        if probes or len(self._programs) < _MOST_VARIANTS:
+            return block
+        return (0, 1, 1) if block[1:] == (1, 1) else (0, 0, 0)
 
     def prepare(self, grid: Dim3, block: Dim3, shared_bytes: int, cooperative: bool = False) -> Launcher:
         key = (grid, block, shared_bytes, cooperative)

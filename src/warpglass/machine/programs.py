@@ -32,17 +32,17 @@ class Program:
         self.address = ctypes.addressof(self._record)
 
 
-_by_code: dict[Compiled, Program] = {}
+_by_code: dict[tuple[Compiled, Dim3], Program] = {}
 _by_number: dict[int, Program] = {}
 _lock = threading.Lock()
 
 
 def program_for(compiled: Compiled, kernel: str, block: Dim3) -> Program:
     with _lock:
-        if compiled not in _by_code:
+        if (compiled, block) not in _by_code:
             number = len(_by_code) + 1
-            _by_code[compiled] = _by_number[number] = Program(number, compiled, kernel, block)
-        return _by_code[compiled]
+            _by_code[compiled, block] = _by_number[number] = Program(number, compiled, kernel, block)
+        return _by_code[compiled, block]
 
 
 def program_numbered(number: int) -> Program | None:

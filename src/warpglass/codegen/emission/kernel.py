@@ -53,7 +53,7 @@ def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow, *, optimise: bool
         warp.registers.clear(flow.registers[bit])
     masks.running.set(read_field(strand, Strand, "mask", region="frame"))
     code.jump("run0")
-    has_whole_warps = body.block[0] * body.block[1] * body.block[2] % WARP == 0
+    has_whole_warps = all(body.block) and body.block[0] * body.block[1] * body.block[2] % WARP == 0
     for block in flow.blocks[:-1]:
         masks.enter(block)
         is_whole = has_whole_warps and not block.frontier and block not in split

@@ -52,12 +52,14 @@ _ON_HALVES = {
 }
 
 
-def _update_of(op: Operation, name: str, space: Space) -> Callable[..., Value]:
-    if (op.type_names[0], name) in _ON_HALVES and op.flag("noftz"):
+def update_of(op: Operation, space: Space) -> Callable[..., Value]:
+    name, type = op.choice(*_ON_INTEGERS), op.type
+    if (op.type_names[0], name) in _ON_HALVES:
+        op.flag("noftz")
         return _ON_HALVES[op.type_names[0], name]
-    if op.type == F32 and name == "add":
+    if type == F32 and name == "add":
         return _add_singles if space == Space.SHARED else _add_flushing
-    if (op.type_names[0][0] in "bus" and op.type_names[0] not in HALF_FORMATS) or (op.type, name) == (F64, "add"):
+    if (op.type_names[0][0] in "bus" and op.type_names[0] not in HALF_FORMATS) or (type, name) == (F64, "add"):
         return _ON_INTEGERS[name]
     raise op.unsupported()
 
@@ -69,7 +71,7 @@ def _perform(op: Operation, first: int, wants_old: bool) -> list[Value]:
     name, space, type, address = op.choice(*_ON_INTEGERS), space_of(op), op.type, op.shaped(first)
     if space in (Space.LOCAL, Space.PARAM):
         raise op.malformed("atomics need global or shared memory")
-    update = _update_of(op, name, space)
+    update = update_of(op, space)
     extra = [op.source(first + 2)] if name == "cas" else []
     is_sum = update is _ON_INTEGERS["add"] and type.kind != "f"
     return [

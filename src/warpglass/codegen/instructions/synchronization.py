@@ -9,6 +9,8 @@ from warpglass.codegen.values import PRED, U32, Value
 
 
 def _barrier_fields(op: Operation, first: int, end: int, mode: BarrierMode) -> dict[str, Value]:
+    if op.flag("cluster"):
+        raise op.unsupported()
     op.choices("cta", "aligned")
     number = op.source(first, U32)
     count = op.source(first + 1, U32) if end > first + 1 else op.code.const(U32, 0)
@@ -46,10 +48,10 @@ def bar_warp_sync(op: Operation) -> None:
 def fence(op: Operation) -> None:
     """One CPU thread runs a whole block, so a block's fence only has to hold the compiler back."""
     if op.flag("proxy"):
-        op.choices("alias", "async", "global", "shared::cta")  # there is one path to memory
+        op.choices("alias", "async", "global", "shared::cta", "shared::cluster")  # there is one path to memory
         return
     order = "seq_cst" if op.opcode == "membar" or op.flag("sc") else "acq_rel"
-    op.choices("acq_rel", "acquire", "release")
+    op.choices("acq_rel", "acquire", "release", "mbarrier_init")
     scope = 'syncscope("singlethread") ' if op.choice("cta", "gl", "cluster", "gpu", "sys") == "cta" else ""
     op.code.write(f"fence {scope}{order}")
 

@@ -9,6 +9,7 @@ from warpglass.ptx import ir
 
 _INTEGER, _UNKNOWN = "integer", "unknown"
 _ACCESSES = ("ld", "ldu", "st", "atom", "red")
+_PRIVATE_ACCESSES = (("local", "ld"), ("local", "st"), ("param", "ld"))
 _NEVER_POINTERS = frozenset({"mul", "shl", "shr", "cvt", "neg", "div", "rem"})
 NOT_LOCAL = "not_local"  # marks a generic load whose result is the same in lanes with the same address
 
@@ -27,7 +28,7 @@ def infer_spaces(body: Body) -> None:
             space = body.variables[base.name].space
         else:
             space = spaces.get(base.name, _UNKNOWN) if base else _UNKNOWN
-        if space in ("shared", "global", "const") or (space == "local" and at.opcode in ("ld", "st")):
+        if space in ("shared", "global", "const") or (space, at.opcode) in _PRIVATE_ACCESSES:
             body.statements[index] = in_space(at, "global" if space == "const" else space)
         elif at.opcode == "ld" and not has_local_pointers:
             body.statements[index] = in_space(at, NOT_LOCAL)
@@ -72,7 +73,7 @@ def _result_space(at: ir.Instruction, spaces: dict[str, str]) -> str:
     }  # fmt: skip
     if "" in found:
         return ""
-    if at.opcode == "add" and len(windows := found & {"shared", "local"}) == 1:
+    if at.opcode == "add" and len(windows := found & {"shared", "local", "param"}) == 1:
         return windows.pop()
     if at.opcode == "add" and len(found) > 1:
         found.discard(_INTEGER)

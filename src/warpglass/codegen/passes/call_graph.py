@@ -36,9 +36,13 @@ class CallGraph:
         self.module = module
         self.cycles: dict[str, tuple[str, ...]] = {}  # for each recursive function, all that it recurses through
         callees = functools.cache(self._callees)
+        sizes: dict[str, int] = {}
         for component in components([entry], callees):
+            called = (sizes.get(callee, 0) for member in component for callee in callees(member))
+            sizes |= dict.fromkeys(component, sum(called) + sum(map(self._size, component)))
             if len(component) > 1 or component[0] in callees(component[0]):
                 self.cycles |= dict.fromkeys(component, tuple(component))
+        self.inlined_size = sizes[entry]
 
     def home_of(self, name: str) -> Module:
         header = self.module.headers.get(name)
@@ -62,6 +66,9 @@ class CallGraph:
             raise PtxError(f"an indirect call needs a prototype ({place_of(call)})")
         headers = (self.module.headers[name] for name in sorted(self.module.address_taken) if self._is_defined(name))
         return [h.name for h in headers if not h.is_entry and _sizes(h.signature) == _sizes(signature)]
+
+    def _size(self, name: str) -> int:
+        return sum(isinstance(statement, ir.Instruction) for statement in self.function(name).body)
 
     def _is_defined(self, name: str) -> bool:
         home = self.home_of(name)

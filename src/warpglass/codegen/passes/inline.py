@@ -27,6 +27,8 @@ def inline_calls(module: Module, entry: str, block: tuple[int, int, int]) -> Bod
     function = module.function(entry)
     body = Body(module, function.header, block)
     inliner = Inliner(body, CallGraph(module, entry))
+    if inliner.graph.inlined_size > MOST_INSTRUCTIONS:
+        raise UnsupportedError(f"it has more than {MOST_INSTRUCTIONS:,} instructions once its calls are inlined")
     scope = Scope(body, module, function, (), None)
     for variable in (*function.header.signature.params, *function.variables):
         scope.declare(variable)
@@ -49,8 +51,6 @@ class Inliner:
     def enter(self, name: str, caller: Scope, call: ir.Instruction, is_callee: bool = True) -> Scope:
         if len(caller.calls) >= DEEPEST_CALL:
             raise UnsupportedError(f"calls nest more than {DEEPEST_CALL} deep without recursion ({place_of(call)})")
-        if len(self.body.statements) > MOST_INSTRUCTIONS:
-            raise UnsupportedError(f"it has more than {MOST_INSTRUCTIONS:,} instructions once its calls are inlined")
         function, calls = self.graph.function(name), (*caller.calls, next(self._numbers))
         signature = function.header.signature
         passed = tuple(len(items_of(call.operands[index])) for index in (0, 2))

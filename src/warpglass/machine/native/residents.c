@@ -65,6 +65,7 @@ Resident *acquire_resident(Job *job) {
         .hook_state = launch->hooks.state,
         .hook_memory = resident->block.hook_memory,
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .shape = {program->block[0], program->block[1], program->block[2]},
         .shared_limit = shared_bytes,
         .dynamic_shared_bytes = launch->dynamic_shared_bytes,
         .local_limit = grid->local_bytes,
