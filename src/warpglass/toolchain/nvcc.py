@@ -17,6 +17,8 @@ from warpglass.toolchain.options import Command, Option, folder_option
 
 # nvcc puts paths between double quotes in shell commands, where these are not plain text.
 _SHELL_CHARACTERS = re.compile(r"[$`\\]")
+# ptxas says this of any count when it only checks PTX. The count is kept, and holds when the kernel is loaded.
+_FALSE_WARNING = re.compile(r"^ptxas warning *: Too big maxrregcount value .*\n", flags=re.M)
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,8 @@ def _spawn(command: Command, capture_output: bool) -> tuple[int, str]:
             process = subprocess.run(words, env=environment, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
         except OSError as error:
             raise WarpglassError(f"cannot run {words[0]}: {error.strerror}") from None
-    return process.returncode, ((process.stdout or b"") + process.stderr).decode(errors="replace")
+    messages = ((process.stdout or b"") + process.stderr).decode(errors="replace")
+    return process.returncode, _FALSE_WARNING.sub("", messages)
 
 
 def _safe_source(source: str) -> str:
