@@ -176,8 +176,10 @@ class Writer:
             "set": f"mov.u32 {target}, {value}",
             "guarded": f"@{other} add.s32 {target}, {target}, {value}",
             "own": f"st.global.u32 [%own+{4 * node[1]}], {value}",
-            "local": f"{local.format(other)}; st.local.u32 [%a{n}], {value}; {local.format(value)}; ld.local.u32 {target}, [%a{n}]",
-            "count": f"and.b32 %x, {other}, {BINS - 1}; mad.wide.u32 %a{n}, %x, 4, %d2; atom.global.add.u32 %x, [%a{n}], {value}",
+            "local": f"{local.format(other)}; st.local.u32 [%a{n}], {value}; "
+                     f"{local.format(value)}; ld.local.u32 {target}, [%a{n}]",
+            "count": f"and.b32 %x, {other}, {BINS - 1}; mad.wide.u32 %a{n}, %x, 4, %d2; "
+                     f"atom.global.add.u32 %x, [%a{n}], {value}",
             "exchange": f"st.shared.u32 [%slot], {value}; barrier.sync 0; rem.u32 %x, {other}, {self.threads}; "
                         f"mad.lo.s32 %x, %x, 4, %slots; ld.shared.u32 {target}, [%x]; barrier.sync 0",
             "ballot": f"vote.sync.ballot.b32 {target}, {other}, -1",
@@ -193,7 +195,8 @@ class Thread:
         index = block * math.prod(generator.block) + thread
         self.leaves = {
             "%tid.x": thread % width, "%tid.y": thread // width % height, "%tid.z": thread // (width * height),
-            "%laneid": thread % 32, "%ctaid.x": block, "%ntid.x": width, "thread": thread, "global": index, "stride": STRIDE,
+            "%laneid": thread % 32, "%ctaid.x": block, "%ntid.x": width,
+            "thread": thread, "global": index, "stride": STRIDE,
         }  # fmt: skip
         self.own, self.table, self.bins = memory[0][index], memory[1], memory[2]
         self.slots, self.local, self.variables = slots, list(range(LOCAL)), {}

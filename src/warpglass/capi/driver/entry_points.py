@@ -48,9 +48,9 @@ def cuGetErrorString(code: Int, text: Out[String]) -> None:
 @api.export
 def cuGetProcAddress_v2(name: String, function: Out[Pointer], version: Int, flags: UInt64, outcome: Out[Int]) -> None:
     """A function that is not implemented is found too, and refuses by name when it is called."""
-    function.set(0)
     require(name is not None and flags <= enums.CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "bad name or flags")
     require(version <= VERSION, f"the driver's version is {VERSION}")
+    function.set(0)
     versions, per_thread_suffixes = _history()
     name = name or ""
     revision = sum(since <= version for since in versions.get(name, ()))

@@ -29,8 +29,8 @@ class _Link:
             raise UnsupportedError("linking NVVM or LTO code is not supported; compile it to PTX")
         with self.jit.reporting("CUDA_ERROR_INVALID_IMAGE"):
             texts = images.texts_in(data, self.target)
-        with self.jit.reporting():
-            for text in texts:
+        for text in texts:
+            with self.jit.reporting() if ".version" in text else self.jit.reporting("CUDA_ERROR_INVALID_IMAGE"):
                 images.checked(Module(text, name), self.target)
         self.texts += texts
         self.names += [name] * len(texts)

@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
-from warpglass.capi.driver.library import api, context, require, same_as_runtime
+from warpglass.capi.driver.library import api, context, require, require_initialised, same_as_runtime
 from warpglass.capi.exports import Out, Pointer, Size, UInt
+from warpglass.capi.generated import driver_enums as enums
 from warpglass.capi.runtime import memory
 
 same_as_runtime(
     context,
     {
         "cuMemGetInfo_v2": memory.cudaMemGetInfo,
-        "cuMemFree_v2": memory.cudaFree,
         "cuMemAllocHost_v2": memory.cudaMallocHost,
         "cuMemHostAlloc": memory.cudaHostAlloc,
         "cuMemFreeHost": memory.cudaFreeHost,
         "cuMemHostRegister_v2": memory.cudaHostRegister,
         "cuMemHostUnregister": memory.cudaHostUnregister,
         "cuMemHostGetDevicePointer_v2": memory.cudaHostGetDevicePointer,
-        "cuMemHostGetFlags": memory.cudaHostGetFlags,
     },
 )
+
+
+@api.export_as("cuMemFree_v2")
+def cuMemFree(address: Pointer) -> None:
+    require_initialised()
+    if address:  # null needs no context
+        context()
+        memory.cudaFree(address)
+
+
+@api.export
+def cuMemHostGetFlags(flags: Out[UInt], address: Pointer) -> None:
+    """Unlike the runtime's, it keeps the portable flag."""
+    context()
+    flags.set(memory.page_locked(address).flags | enums.CU_MEMHOSTALLOC_DEVICEMAP)
 
 
 @api.export_as("cuMemAlloc_v2")

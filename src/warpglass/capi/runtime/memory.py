@@ -100,13 +100,13 @@ def cudaHostUnregister(address: Pointer) -> None:
 @api.export
 def cudaHostGetDevicePointer(pointer: Out[Pointer], address: Pointer, flags: UInt) -> None:
     require(not flags, "the flags must be 0")
-    _page_locked(address)
+    page_locked(address)
     pointer.set(address)
 
 
 @api.export
 def cudaHostGetFlags(flags: Out[UInt], address: Pointer) -> None:
-    flags.set(_page_locked(address).flags & ~_PORTABLE | _MAPPED)
+    flags.set(page_locked(address).flags & ~_PORTABLE | _MAPPED)
 
 
 @api.export
@@ -127,7 +127,7 @@ def cudaPointerGetAttributes(attributes: Out[cudaPointerAttributes], address: Po
     attributes.set(cudaPointerAttributes(_MEMORY_TYPES[allocation.kind], allocation.device.ordinal, address, on_host))
 
 
-def _page_locked(address: int) -> Allocation:
+def page_locked(address: int) -> Allocation:
     allocation = contexts.device().memory.space.find(address)
     if allocation is None or allocation.kind is Kind.DEVICE:
         raise CudaError("cudaErrorInvalidValue", f"{address:#x} is neither pinned nor registered")

@@ -12,7 +12,6 @@ from warpglass.errors import PtxError, UnsupportedError
 from warpglass.ptx import ir
 from warpglass.ptx.module import Module
 
-
 _PER_THREAD = "_ptsz"  # such forms differ only in which stream is the default
 
 
