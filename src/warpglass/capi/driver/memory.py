@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from warpglass.capi.driver.library import api, context, require, require_initialised, same_as_runtime
 from warpglass.capi.exports import Out, Pointer, Size, UInt
-from warpglass.capi.generated import driver_enums as enums
 from warpglass.capi.runtime import memory
 
 same_as_runtime(
@@ -33,7 +32,7 @@ def cuMemFree(address: Pointer) -> None:
 def cuMemHostGetFlags(flags: Out[UInt], address: Pointer) -> None:
     """Unlike the runtime's, it keeps the portable flag."""
     context()
-    flags.set(memory.page_locked(address).flags | enums.CU_MEMHOSTALLOC_DEVICEMAP)
+    flags.set(memory.page_locked(address).flags | memory.MAPPED)
 
 
 @api.export_as("cuMemAlloc_v2")

@@ -11,7 +11,7 @@ from warpglass.machine.memory import pitch_for
 
 _HOST_ALLOC_FLAGS = 0x07
 _HOST_REGISTER_FLAGS = 0x0F
-_PORTABLE, _MAPPED = 0x01, 0x02  # with unified addressing, all page-locked memory is both
+_PORTABLE, MAPPED = 0x01, 0x02  # with unified addressing, all page-locked memory is both
 _ATTACH_FLAGS = (1, 2)
 _NO_DEVICE = -2
 _MEMORY_TYPES = {
@@ -106,7 +106,7 @@ def cudaHostGetDevicePointer(pointer: Out[Pointer], address: Pointer, flags: UIn
 
 @api.export
 def cudaHostGetFlags(flags: Out[UInt], address: Pointer) -> None:
-    flags.set(page_locked(address).flags & ~_PORTABLE | _MAPPED)
+    flags.set(page_locked(address).flags & ~_PORTABLE | MAPPED)
 
 
 @api.export
