@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from warpglass import settings
@@ -12,6 +13,7 @@ from warpglass.capi import process
 from warpglass.errors import WarpglassError
 
 if TYPE_CHECKING:
+    from warpglass.check.checker import Checker
     from warpglass.devices import DeviceSpec
     from warpglass.machine.device import Device
     from warpglass.machine.observer import Observer
@@ -23,6 +25,22 @@ STOPPING_S = 0.3
 def attach(device: Device) -> None:
     if settings.mode() == "profile":
         device.observers.append(_profiler(device.spec, os.getpid()))
+    elif settings.mode() == "check":
+        _checker(os.getpid()).attach(device)
+
+
+def of(device: Device | None) -> Sequence[Observer]:
+    """A call can fail before the thread has a device."""
+    if device is not None:
+        return device.observers
+    return [_checker(os.getpid()).without_device] if settings.text("MODE") == "check" else ()
+
+
+@functools.cache
+def _checker(_process: int) -> Checker:
+    from warpglass.capi.checking import ProcessCheck
+
+    return ProcessCheck().checker
 
 
 @functools.cache

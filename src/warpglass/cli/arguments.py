@@ -63,3 +63,17 @@ Timeout = Annotated[
     ),
 ]
 Quiet = Annotated[bool, typer.Option("--quiet", help="Do not print the report; only write the files asked for.")]
+ScheduleSeed = Annotated[
+    int | None,
+    typer.Option(
+        "--schedule-seed",
+        metavar="N",
+        min=0,
+        max=2**62,
+        help="Shuffle the order of blocks and warps, in the same way for the same N.",
+    ),
+]
+
+
+def seed_environment(seed: int | None) -> dict[str, str]:
+    return {} if seed is None else {"WARPGLASS_SCHEDULE_SEED": str(seed)}

@@ -14,12 +14,16 @@ def run(
     device: arguments.Device = None,
     device_count: arguments.DeviceCount = None,
     timeout: arguments.Timeout = None,
+    schedule_seed: arguments.ScheduleSeed = None,
     hardware: Annotated[bool, typer.Option("--hardware", help="Run it on a real GPU instead.")] = False,
 ) -> None:
     """Build a CUDA program if need be, and run it on the virtual GPU."""
     program_arguments = arguments.program_arguments(context)
     if not hardware:
-        job = launch.prepare(words or [], program_arguments, device=device, device_count=device_count)
+        seed = arguments.seed_environment(schedule_seed)
+        job = launch.prepare(words or [], program_arguments, device=device, device_count=device_count, environment=seed)
+    elif schedule_seed is not None:
+        raise WarpglassError("--schedule-seed cannot reorder a real GPU's threads")
     elif device or device_count:
         raise WarpglassError(
             "--device and --device-count describe virtual GPUs; CUDA_VISIBLE_DEVICES chooses real ones"

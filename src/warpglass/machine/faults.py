@@ -71,6 +71,7 @@ class Fault:
     thread: Dim3 | None = None
     address: int = 0
     source: ir.SourceLine | None = None  # innermost
+    deed: str = ""  # the end of the message, such as "executed a trap"
 
 
 def describe(record: FaultRecord, child_error: WarpglassError | None = None) -> Fault:
@@ -82,19 +83,18 @@ def describe(record: FaultRecord, child_error: WarpglassError | None = None) -> 
     why = str(child_error) if kind == FaultKind.CHILD_LAUNCH else _explain(record)
     deed = template.format(access=access, address=record.address, size=record.access_bytes, why=why)
     if program is None:
-        return Fault(kind, error, f"a kernel {deed}")
+        return Fault(kind, error, f"a kernel {deed}", deed=deed)
     kernel = f"kernel {brief(program.kernel)}"
     if record.site == NO_SITE:
-        return Fault(kind, error, f"{kernel} {deed}", program.kernel)
+        return Fault(kind, error, f"{kernel} {deed}", program.kernel, deed=deed)
     width, height, _ = program.block
     thread = (record.thread % width, record.thread // width % height, record.thread // (width * height))
     block = (record.block[0], record.block[1], record.block[2])
     ptx_line, source = program.description.place(record.site)
     place = f"{line.file}:{line.line}" if (line := user_line(source)) else f"PTX line {ptx_line}"
     who = f"thread {_triple(thread)} of block {_triple(block)}"
-    return Fault(
-        kind, error, f"{place}: in {kernel}, {who} {deed}", program.kernel, block, thread, record.address, source
-    )
+    message = f"{place}: in {kernel}, {who} {deed}"
+    return Fault(kind, error, message, program.kernel, block, thread, record.address, source, deed)
 
 
 def user_line(source: ir.SourceLine | None) -> ir.SourceLine | None:

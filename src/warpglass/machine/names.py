@@ -8,6 +8,8 @@ import re
 _STATIC_PREFIX = re.compile(r"__nv_static_(\d+)_")
 # Namespaces that nobody writes: anonymous ones, and those that hold a library's version.
 _HIDDEN_NAMESPACE = re.compile(r"(\(anonymous namespace\)|\b(CUB|THRUST)_\d+_SM_\w+|(?<=cuda::std::)__\d+)::")
+# Numba puts a kernel in its Python module, and tags it with a version and its compiler's flags.
+_NUMBA_NAME = re.compile(r"(?:[^\[]*::)?([^:\[]+)\[abi:v\d+\]")
 _LONGEST_BRIEF_NAME = 80
 
 
@@ -35,6 +37,8 @@ def demangle(symbol: str) -> str:
 def readable(symbol: str) -> str:
     """A kernel's name with its template arguments, but without its result and parameters."""
     name, depth = demangle(symbol), 0
+    if from_numba := _NUMBA_NAME.match(name):
+        return from_numba[1]
     for index in range(len(name) - 1, 0, -1) if name.endswith(")") else ():
         depth += {")": 1, "(": -1}.get(name[index], 0)
         if not depth:

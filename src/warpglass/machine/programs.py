@@ -16,6 +16,7 @@ Dim3 = tuple[int, int, int]
 
 class Program:
     def __init__(self, number: int, compiled: Compiled, kernel: str, block: Dim3) -> None:
+        self.number = number
         self.kernel, self.block, self.description = kernel, block, compiled.description
         points, slots = self.description.points, self.description.slots
         self._points = (structs.Point * len(points))(*(structs.Point(*point) for point in points))

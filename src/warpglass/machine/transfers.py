@@ -129,6 +129,7 @@ def _begin_copy(stream: Stream, plan: Copy) -> bool:
 
 
 def _copy_and_wait(stream: Stream, plan: Copy, *, printing: bool) -> None:
+    plan.is_waited_for = True
     require_may_wait()
     with stream.device.lock:
         done = _begin_copy(stream, plan)

@@ -64,6 +64,7 @@ class Copy:
     depth: int
     to_allocation: Allocation | None
     source_allocation: Allocation | None
+    is_waited_for: bool = False  # by the call that issues it
 
     @property
     def to_device(self) -> bool:

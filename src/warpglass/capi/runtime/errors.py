@@ -2,7 +2,7 @@
 
 import threading
 
-from warpglass.capi import contexts, leftovers
+from warpglass.capi import contexts, leftovers, observers
 from warpglass.capi.exports import Int, String
 from warpglass.capi.generated.runtime_errors import CODES, TEXTS
 from warpglass.capi.runtime.library import api
@@ -17,7 +17,7 @@ def cudaPeekAtLastError() -> Int:
     if thread.last_error:
         leftovers.unseen_launches.pop(threading.get_ident(), None)
     fault = thread.current and thread.current.fault
-    for observer in thread.current.observers if thread.current and (thread.last_error or fault) else ():
+    for observer in observers.of(thread.current) if thread.last_error or fault else ():
         observer.error_read()
     return CODES[fault.error] if fault else thread.last_error
 

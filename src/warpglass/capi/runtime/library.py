@@ -2,7 +2,7 @@
 
 import traceback
 
-from warpglass.capi import contexts
+from warpglass.capi import contexts, observers
 from warpglass.capi.exports import Library
 from warpglass.capi.generated import driver_errors
 from warpglass.capi.generated.runtime_errors import CODES
@@ -14,7 +14,7 @@ def status(error: CudaError) -> int:
     if error.name != "cudaErrorNotReady":  # an answer, not a failure
         contexts.thread.last_error = code
         current = contexts.thread.current
-        for observer in current.observers if current is not None else ():
+        for observer in observers.of(current):
             observer.failed(_failed_function(error), error)
     return code
 

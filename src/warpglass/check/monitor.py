@@ -1,0 +1,260 @@
+"""Following a program's work as it is issued, and handing it to the detector.
+
+Work runs at once, unless it may wait for something. That makes findings repeatable, and it costs nothing in reach,
+since races are judged by what orders the work and not by when it happened to run.
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from warpglass.check.allocations import Allocations
+from warpglass.check.detector import Detector
+from warpglass.check.host_findings import HostFindings
+from warpglass.check.host_watch import HostWatch
+from warpglass.check.native import operations
+from warpglass.check.native import records as r
+from warpglass.check.native.library import compiled
+from warpglass.check.options import Traced
+from warpglass.check.ordering import HOST, Ordering
+from warpglass.check.places import Callers, HostStack
+from warpglass.check.probe import CheckProbe
+from warpglass.check.programs import CheckedProgram
+from warpglass.check.wording import Wording
+from warpglass.errors import CudaError
+from warpglass.machine.address_space import Allocation
+from warpglass.machine.arena import arena
+from warpglass.machine.engine import Box
+from warpglass.machine.observer import Observer
+from warpglass.machine.work import Copy, Fill, HostCall, Launch, in_host_call
+
+if TYPE_CHECKING:
+    from warpglass.machine.device import Device
+    from warpglass.machine.event import Event
+    from warpglass.machine.kernel import Launcher
+    from warpglass.machine.stream import Stream
+
+_MOST_OPERATIONS = 10_000  # that are remembered while the host waits for none
+_PATIENCE_S, _GLANCE_S = 0.3, 0.001
+
+
+class Monitor:
+    def __init__(self, traced: Traced | None, stack: HostStack | None) -> None:
+        self.detector, self.callers, self.watch = Detector(), Callers(stack), HostWatch(is_on=stack is not None)
+        self.allocations, self.ordering = Allocations(self.detector, self.watch), Ordering(self.detector.state)
+        self.programs: dict[int, CheckedProgram] = {}
+        self.wording = Wording(self.programs, self.callers, self.allocations)
+        self.host = HostFindings(self.callers, self.allocations, self.wording)
+        self.launches = 0
+        self.has_called_libraries = False
+        self.lock = threading.RLock()
+        self.on_finding: Callable[[], None] | None = None  # called when there may be a new cause
+        self._probes = (CheckProbe(traced),)
+        self._issuing: set[Stream] = set()
+        self._busy: dict[Stream, bool] = {}  # and whether its work may wait for the host or another stream
+        self._slow: set[int] = set()  # programs that outlasted our patience
+        self._last: tuple[Stream, r.Operation] | None = None
+        self._known_causes = 0
+
+    def _begin(self, stream: Stream) -> r.Operation:
+        self.judge_touches()
+        self.watch.open_pages()
+        self._busy.setdefault(stream, False)
+        operation = self.ordering.issue(stream)
+        operation.caller = self.callers.current()
+        self._last = (stream, operation)
+        return operation
+
+    def launch(self, stream: Stream, launcher: Launcher) -> Launcher:
+        program = self._program(launcher)
+        stream.device.engine.probe_child = self._launch_child
+        with self.lock:
+            operation = self._begin(stream)
+            self._issuing.add(stream)
+            self._busy[stream] |= bool(program.layout["has_polls"])
+            return self._probed(launcher, program, operation)
+
+    def launched(self, stream: Stream) -> None:
+        self._issuing.discard(stream)
+
+    def _launch_child(self, launcher: Launcher) -> Launcher:
+        return self._probed(launcher, self._program(launcher), self.ordering.issue_from_device())
+
+    def _program(self, launcher: Launcher) -> CheckedProgram:
+        program = launcher.kernel.program(launcher.block, self._probes)
+        if program.number not in self.programs:
+            self.programs[program.number] = CheckedProgram(program)
+        return self.programs[program.number]
+
+    def _probed(self, launcher: Launcher, program: CheckedProgram, operation: r.Operation) -> Launcher:
+        program.describe_launch(operation, launcher)
+        self.launches += 1
+        return launcher.probed(self._probes, self.detector.hooks(operation))
+
+    def transfer(self, stream: Stream, work: Copy | Fill) -> None:
+        if not work.size:
+            return
+        with self.lock:
+            operation = self._begin(stream)
+            transfer = self._new_transfer(operation, 0)
+            transfer.width, transfer.height, transfer.depth = work.width, work.height, work.depth
+            if isinstance(work, Fill):
+                transfer.to, transfer.is_remembered = self._place(transfer, 0, work.to, work.allocation), True
+            else:
+                transfer.to = self._place(transfer, 0, work.to, work.to_allocation)
+                transfer.source = self._place(transfer, 3, work.source, work.source_allocation)
+                transfer.is_remembered = not work.is_waited_for
+            run = functools.partial(compiled(operations.run_transfer), operation, transfer)
+            if stream.queue.idle:
+                run()
+            else:
+                stream.queue.call(run)
+
+    def _new_transfer(self, operation: r.Operation, manner: int) -> r.Transfer:
+        operation.manners = self.ordering.buffers.words([manner, manner | r.WRITES])
+        return self.ordering.buffers.new(r.Transfer)
+
+    def _place(self, transfer: r.Transfer, first: int, box: Box, allocation: Allocation | None) -> r.Region:
+        region = self.allocations.region_of(allocation)
+        offset = arena().host_address(box.address) - region.start if region else 0
+        for index, number in enumerate((offset, box.row_pitch, box.slice_pitch), first):
+            transfer.places[index] = number
+        return region
+
+    def call(self, stream: Stream, call: HostCall) -> None:
+        with self.lock:
+            self.judge_touches()
+            self.watch.open_pages()
+            self._busy[stream] = self._busy.get(stream, False) or not call.is_library
+            if call.is_library:
+                self.allocations.assume_all_set()
+                self.has_called_libraries = True
+            else:
+                self.ordering.follow(HOST, stream)  # it may tell the program so, in ways that we cannot see
+
+    def finish(self, stream: Stream) -> None:
+        """Let the stream's work run now, if that cannot wait for the host."""
+        with self.lock:
+            may_wait = any(waits and not each.queue.idle for each, waits in self._busy.items())
+            last = self._last[1].program if self._last and self._last[0] is stream else 0
+        if in_host_call():
+            return
+        if not may_wait:
+            stream.queue.synchronize()
+        elif last and last not in self._slow and self.allocations.host_visible:
+            deadline = time.monotonic() + _PATIENCE_S
+            while not stream.queue.idle and time.monotonic() < deadline:
+                time.sleep(_GLANCE_S)
+            if not stream.queue.idle:
+                self._slow.add(last)
+        self._tidy()
+
+    def synchronized(self, device: Device, what: Event | Stream | None) -> None:
+        with self.lock:
+            self.judge_touches()
+            streams = [stream for stream in self.ordering.streams() if stream.device is device]
+            for cause in streams if what is None else (what,):
+                self.ordering.follow(HOST, cause)
+        self.host.note_fault(device.engine.fault, self.programs)
+        self._tidy()
+
+    def _tidy(self) -> None:
+        """When nothing is running: watch what the host has not waited for, and drop what is no longer needed."""
+        with self.lock:
+            self._busy = {
+                each: waits for each, waits in self._busy.items() if each in self._issuing or not each.queue.idle
+            }
+            if self._busy:
+                return
+            if self._last:
+                (stream, operation), self._last = self._last, None
+                regions = (tracked.region for tracked in list(self.allocations.host_visible.values()))
+                # A kernel with fences may be handing its results to the host by itself.
+                self.watch.note_work(regions, stream, operation.number, is_watched=not operation.has_ordering)
+            is_over = self.ordering.host_follows_all()
+            if self.ordering.count > _MOST_OPERATIONS and not is_over:
+                self.detector.state.limits |= r.HISTORY_FORGOTTEN if len(self.ordering.streams()) > 1 else 0
+                is_over = True
+            if is_over and self.ordering.count:
+                self.ordering.forget()
+            self.allocations.drop_stale()
+            self.watch.close_pages(self.ordering.host_follows)
+        self.announce()
+
+    def announce(self) -> None:
+        causes = self.detector.state.problem_count + len(self.host)
+        if causes != self._known_causes and self.on_finding:
+            self._known_causes = causes
+            self.on_finding()
+
+    def judge_touches(self) -> None:
+        """Before the host's clock moves on."""
+        for touch in self.watch.take_touches():
+            region, caller = self.allocations.region_near(touch.address), self.callers.number(touch.stack)
+            if touch.is_fatal or (region and region.freed_at):
+                self.host.touched(touch, caller)
+            elif region and touch.address < region.start + region.size:
+                operation = self.ordering.issue(HOST)
+                operation.caller, transfer = caller, self._new_transfer(operation, r.BY_HOST)
+                transfer.to, transfer.source = (region, r.Region(0)) if touch.is_write else (r.Region(0), region)
+                transfer.places[0] = transfer.places[3] = touch.address - region.start
+                transfer.width = transfer.height = transfer.depth = 1
+                compiled(operations.run_transfer)(operation, transfer)
+
+
+class DeviceObserver(Observer):
+    """`device` is None for the calls that a thread makes before it has one."""
+
+    def __init__(self, monitor: Monitor, device: Device | None) -> None:
+        self._monitor, self._device = monitor, device
+
+    def allocated(self, allocation: Allocation) -> None:
+        self._monitor.allocations.add(allocation, self._monitor.callers.current())
+
+    def freed(self, allocation: Allocation) -> None:
+        monitor = self._monitor
+        with monitor.lock:
+            monitor.judge_touches()
+            monitor.allocations.remove(allocation, monitor.callers.current(), monitor.ordering.next_number)
+
+    def copying(self, stream: Stream, copy: Copy) -> None:
+        self._monitor.transfer(stream, copy)
+
+    def filling(self, stream: Stream, fill: Fill) -> None:
+        self._monitor.transfer(stream, fill)
+
+    def launcher(self, stream: Stream, launch: Launch) -> Launcher:
+        return self._monitor.launch(stream, launch.launcher)
+
+    def launched(self, stream: Stream, launch: Launch) -> None:
+        self._monitor.launched(stream)
+
+    def calling(self, stream: Stream, call: HostCall) -> None:
+        self._monitor.call(stream, call)
+
+    def issued(self, stream: Stream) -> None:
+        self._monitor.finish(stream)
+
+    def recorded(self, stream: Stream, event: Event) -> None:
+        with self._monitor.lock:
+            self._monitor.ordering.record(stream, event)
+
+    def waiting(self, stream: Stream, cause: Event | Stream) -> None:
+        with self._monitor.lock:
+            self._monitor.ordering.follow(stream, cause)
+
+    def synchronized(self, what: Event | Stream | None) -> None:
+        assert self._device
+        self._monitor.synchronized(self._device, what)
+
+    def failed(self, function: str, error: CudaError) -> None:
+        if self._device is None or self._device.fault is None:  # after a fault, every call fails
+            self._monitor.host.failed(function, error)
+            self._monitor.announce()
+
+    def error_read(self) -> None:
+        self._monitor.host.error_read()

@@ -1,0 +1,86 @@
+"""Building, caching and loading the compiled detector."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, cast
+
+from warpglass.check.native import accesses, heap, host_faults, language, operations, synchronization, warp_masks
+from warpglass.codegen import jit
+from warpglass.errors import WarpglassError
+from warpglass.toolchain import cache
+
+_loading = threading.Lock()
+
+
+def symbol_of(function: Callable[..., Any]) -> str:
+    return f"wgc_{function.__name__}"
+
+
+def native_functions() -> list[Callable[..., Any]]:
+    return language.NATIVE_FUNCTIONS
+
+
+def entry_points() -> list[Callable[..., Any]]:
+    """What kernels, the scheduler and Python call."""
+    modules = (accesses, heap, host_faults, operations, synchronization, warp_masks)
+    return [function for module in modules for function in module.ENTRY_POINTS]
+
+
+@functools.cache
+def identity() -> str:
+    """Changes with the detector's code."""
+    return cache.digest(*(path.read_text() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
+def object_code(on_build: Callable[[], None] = lambda: None) -> bytes:
+    key = cache.digest(identity(), jit.version(), repr(jit.chosen_cpu()))
+    if (code := cache.load("detector", key)) is not None:
+        return code
+    with cache.locked(cache.cache_folder("detector") / f"{key}-build"):
+        if (code := cache.load("detector", key)) is None:
+            on_build()
+            code = _build()
+            cache.store("detector", key, code)
+        return code
+
+
+def _build() -> bytes:
+    ours = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA_", "PYTHON"))}
+    environment = {**ours, "NUMBA_OPT": "0", "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path))}
+    command = [sys.executable, "-P", "-m", "warpglass.check.native.compiler"]
+    built = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment)
+    if built.returncode:
+        raise WarpglassError(f"cannot compile the checker with Numba:\n{built.stderr.decode(errors='replace')[-3000:]}")
+    return built.stdout
+
+
+def load() -> dict[Callable[..., Any], int]:
+    """The address of each entry point. Kernels can call them from now on."""
+    with _loading:
+        return _load()
+
+
+@functools.cache
+def _load() -> dict[Callable[..., Any], int]:
+    functions = entry_points()
+    jit.load(object_code(), symbol_of(functions[0]))
+    return {function: jit.address_of(symbol_of(function)) for function in functions}
+
+
+def compiled(function: language.Function) -> language.Function:
+    """The machine code of an entry point, to call from Python. It runs without the GIL."""
+    return cast(language.Function, _callable(function))
+
+
+@functools.cache
+def _callable(function: Callable[..., Any]) -> Any:
+    words = [ctypes.c_int64] * function.__code__.co_argcount
+    return ctypes.CFUNCTYPE(ctypes.c_int64, *words)(load()[function])

@@ -1,0 +1,54 @@
+"""What the user can choose about a check."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal, cast, get_args
+
+from warpglass import settings
+from warpglass.errors import WarpglassError
+
+Dim3 = tuple[int, int, int]
+Leaks = Literal["auto", "all", "none"]  # auto: only if the program frees other allocations
+
+_INDEX = r"(\d{1,9}(?:,\d{1,9}){0,2})"
+_NO_THREAD = 1 << 20
+
+
+@dataclass(frozen=True)
+class Traced:
+    """One thread of every launch."""
+
+    block: Dim3
+    thread: Dim3
+
+    @staticmethod
+    def parse(text: str) -> Traced:
+        match = re.fullmatch(f"{_INDEX}:{_INDEX}", text.replace(" ", ""))
+        if not match:
+            raise WarpglassError(f"--trace takes BLOCK:THREAD, such as 3:17 or 1,2:0,5, not {text!r}")
+        block, thread = ([*map(int, part.split(",")), 0, 0] for part in match.groups())
+        return Traced((block[0], block[1], block[2]), (thread[0], thread[1], thread[2]))
+
+    def is_in(self, grid: Dim3, block: Dim3) -> bool:
+        return all(index < size for index, size in zip((*self.block, *self.thread), (*grid, *block), strict=True))
+
+    def place(self, block: Dim3) -> tuple[int, int, int, int]:
+        """The block's index, and the thread's number in a block of this shape."""
+        x, y, z = self.thread
+        fits = x < block[0] and y < block[1] and z < block[2]
+        return (*self.block, (z * block[1] + y) * block[0] + x if fits else _NO_THREAD)
+
+
+@dataclass(frozen=True)
+class Options:
+    leaks: Leaks = "auto"
+    traced: Traced | None = None
+
+    @staticmethod
+    def from_environment() -> Options:
+        leaks, trace = settings.text("LEAKS") or "auto", settings.text("TRACE")
+        if leaks not in get_args(Leaks):
+            raise WarpglassError(f"WARPGLASS_LEAKS must be one of {', '.join(get_args(Leaks))}, not {leaks!r}")
+        return Options(cast(Leaks, leaks), Traced.parse(trace) if trace else None)

@@ -1,0 +1,142 @@
+"""Giving each local variable a name of its own, and knowing where every variable was declared."""
+
+from __future__ import annotations
+
+import bisect
+from collections import defaultdict
+from dataclasses import replace
+
+from warpglass.check.probe.dwarf import Declaration, Declarations, declarations_of
+from warpglass.codegen.body import Body, Statement, in_space, make, read, with_operands
+from warpglass.codegen.passes.promote import promote
+from warpglass.machine.faults import is_library_file
+from warpglass.machine.names import variable_name
+from warpglass.ptx import ir
+
+_PROMOTION_ROUNDS = 6
+_DEPOT = "__local_depot"
+
+
+class Variables:
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        self._declared: dict[str, Declaration] = {}
+        self.births: dict[str, list[str]] = {}  # the local variables whose lives begin at each of our labels
+
+    def declaration(self, name: str) -> Declaration:
+        origin, variable = self._body.origins[name], self._body.variables[name]
+        found = self._declared.get(name)
+        if found is None and variable.space != "local":
+            found = self._debug_information(origin.function or self._body.header.name).in_memory[origin.name].get(0)
+        return found or Declaration(
+            "" if origin.name.startswith(_DEPOT) else variable_name(origin.name), "", 0, variable.size
+        )
+
+    def declaration_of_register(self, register: ir.Reg, reader: ir.Instruction) -> Declaration | None:
+        module = self._body.module
+        function = (reader.source.function if reader.source else "") or self._body.header.name
+        if function not in module.headers or not module.headers[function].defined:
+            return None
+        start = next((label.name for label in module.function(function).body if isinstance(label, ir.Label)), "")
+        return self._debug_information(function).in_registers.get((start, register.name.partition("@")[0]))
+
+    def _debug_information(self, function: str) -> Declarations:
+        """A library's is not read: it is large, and its variables mean nothing to the user."""
+        module = self._body.module
+        if not module.debug or function not in module.headers or not module.headers[function].defined:
+            return Declarations()
+        lines = (at.source for at in module.function(function).body if isinstance(at, ir.Instruction) and at.source)
+        first = next(lines, None)
+        if first is None or is_library_file(first.file):
+            return Declarations()
+        return declarations_of(module, module.origin_of(function)[0])
+
+    def separate_locals(self) -> None:
+        """Then promote those that need no checks of their bounds, since a register's shadow is far cheaper."""
+        body = self._body
+        if body.module.debug:
+            self._split_depots()
+        for _ in range(_PROMOTION_ROUNDS):
+            if not promote(body, {name for name, variable in body.variables.items() if variable.space == "local"}):
+                break
+
+    def _split_depots(self) -> None:
+        """Unoptimised code keeps a function's variables in one array, and reaches each as the array plus a constant."""
+        body = self._body
+        depots = _frame_pointers(body)
+        uses: dict[str, list[ir.Instruction]] = defaultdict(list)
+        for at in body.instructions():
+            for register in read(at):
+                if register.name in depots:
+                    uses[register.name].append(at)
+        pieces = {
+            pointer: self._cut(depot, uses[pointer])
+            for pointer, depot in depots.items()
+            if all(_offset_from(pointer, at) is not None for at in uses[pointer])
+        }
+        statements: list[Statement] = []
+        for at in body.statements:
+            if isinstance(at, ir.Label):
+                statements.append(at)
+            elif pointer := next((register.name for register in read(at) if register.name in pieces), None):
+                statements += self._redirect(at, pointer, pieces[pointer])
+            elif at.opcode == "cvta" and isinstance(at.operands[0], ir.Reg) and at.operands[0].name in pieces:
+                statements.append(birth := body.new_label())
+                self.births[birth.name] = [name for _, name in pieces[at.operands[0].name]]
+            else:
+                statements.append(at)
+        body.statements = statements
+
+    def _cut(self, depot: str, uses: list[ir.Instruction]) -> list[tuple[int, str]]:
+        body, whole, origin = self._body, self._body.variables[depot], self._body.origins[depot]
+        declared = self._debug_information(origin.function).in_memory[origin.name]
+        starts = {0, *declared, *(start + found.size for start, found in declared.items())}
+        starts |= {last.value for at in uses if at.opcode == "add" and isinstance(last := at.operands[-1], ir.Imm)}
+        inner = [range(start + 1, start + found.size) for start, found in declared.items()]
+        cuts = sorted(start for start in starts if start < whole.size and not any(start in span for span in inner))
+        pieces = []
+        for start, end in zip(cuts, [*cuts[1:], whole.size], strict=True):
+            name = f"{depot}+{start}"
+            align = min(whole.align, start & -start or whole.align)
+            body.variables[name] = replace(whole, name=name, size=end - start, align=align)
+            body.origins[name] = origin
+            self._declared[name] = declared.get(start, Declaration("", "", 0, end - start))
+            pieces.append((start, name))
+        return pieces
+
+    def _redirect(self, at: ir.Instruction, pointer: str, pieces: list[tuple[int, str]]) -> list[ir.Instruction]:
+        offset = _offset_from(pointer, at)
+        assert offset is not None
+        start, name = pieces[max(bisect.bisect_right(pieces, offset, key=lambda piece: piece[0]) - 1, 0)]
+        if at.opcode == "add":
+            return [make(at, "cvta.local.u64", at.operands[0], ir.Symbol(name, offset - start), guarded=True)]
+        address = ir.Address(ir.Symbol(name), offset - start)
+        operands = tuple(address if isinstance(operand, ir.Address) else operand for operand in at.operands)
+        return [in_space(with_operands(at, operands), "local")]
+
+
+def _frame_pointers(body: Body) -> dict[str, str]:
+    """The array that each function's `%SP` points to."""
+    local_pointers, pointers = {}, {}
+    for at in body.instructions():
+        if at.opcode not in ("mov", "cvta") or not isinstance(result := at.operands[0], ir.Reg):
+            continue
+        source = at.operands[1]
+        if result.name.startswith("%SPL") and isinstance(source, ir.Symbol) and source.name.startswith(_DEPOT):
+            local_pointers[result.name] = source.name
+        elif result.name.startswith("%SP") and isinstance(source, ir.Reg) and source.name in local_pointers:
+            pointers[result.name] = local_pointers[source.name]
+    also_local = {register.name for at in body.instructions() if at.opcode != "cvta" for register in read(at)}
+    overlaid = {depot for name, depot in local_pointers.items() if name in also_local}
+    return {name: depot for name, depot in pointers.items() if depot not in overlaid}
+
+
+def _offset_from(pointer: str, at: ir.Instruction) -> int | None:
+    if [register.name for register in read(at)].count(pointer) != 1:
+        return None
+    if at.opcode == "add" and isinstance(at.operands[-1], ir.Imm):
+        return at.operands[-1].value
+    for operand in at.operands if at.opcode in ("ld", "st") else ():
+        if isinstance(operand, ir.Address) and isinstance(operand.base, ir.Reg) and operand.base.name == pointer:
+            return operand.offset
+    return None

@@ -1,0 +1,153 @@
+"""`warpglass check`."""
+
+import contextlib
+import enum
+import json
+import signal
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from warpglass.cli import arguments, launch, messages, outputs
+from warpglass.errors import WarpglassError
+
+if TYPE_CHECKING:
+    from warpglass.check.schema import Ending, Report
+    from warpglass.check.suppressions import Suppressions
+
+NVCC_FLAGS = ("-G",)  # optimisation removes faulty accesses, and the names of local variables
+FOUND = 1
+
+
+class Leaks(enum.StrEnum):
+    AUTO = "auto"
+    ALL = "all"
+    NONE = "none"
+
+
+def check(
+    context: typer.Context,
+    words: arguments.Words = None,
+    device: arguments.Device = None,
+    device_count: arguments.DeviceCount = None,
+    timeout: arguments.Timeout = None,
+    json_file: Annotated[Path | None, outputs.option("--json", "Write the findings as JSON.")] = None,
+    sarif_file: Annotated[Path | None, outputs.option("--sarif", "Write them as SARIF, for code scanning.")] = None,
+    html_file: Annotated[Path | None, outputs.option("--html", "Write them as one page that works offline.")] = None,
+    error_exitcode: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, max=255, help="The exit status if there are findings. 0 keeps the program's."),
+    ] = FOUND,
+    suppressions: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", envvar="WARPGLASS_SUPPRESSIONS", help="Findings to leave out. May be repeated."),
+    ] = None,
+    leaks: Annotated[
+        Leaks, typer.Option(envvar="WARPGLASS_LEAKS", help="auto reports leaks only if the program frees other memory.")
+    ] = Leaks.AUTO,
+    schedule_seed: arguments.ScheduleSeed = None,
+    trace: Annotated[
+        str | None,
+        typer.Option(metavar="BLOCK:THREAD", help="Print the lines that one thread runs, with its loads and stores."),
+    ] = None,
+) -> None:
+    """Run a CUDA program, and find the bugs that a real GPU hides: bad accesses, races, unset values and more."""
+    from rich.console import Console
+
+    from warpglass.check.options import Traced
+    from warpglass.check.suppressions import Suppressions
+    from warpglass.report import findings_text
+
+    accepted = Suppressions(suppressions or ())
+    for path in filter(None, (json_file, sarif_file, html_file)):
+        outputs.check_writable(path)
+    environment = {"WARPGLASS_LEAKS": leaks.value, **arguments.seed_environment(schedule_seed)}
+    if trace is not None:
+        Traced.parse(trace)
+        environment["WARPGLASS_TRACE"] = trace
+    program_arguments = arguments.program_arguments(context)
+    job = prepare(words or [], program_arguments, device=device, device_count=device_count, environment=environment)
+    outcome, report = run_checked(job, timeout, accepted, [*(words or []), *program_arguments])
+    _write_files(report, json_file, sarif_file, html_file)
+    findings_text.render(report, Console(stderr=True))
+    raise typer.Exit(exit_status(outcome, report, error_exitcode))
+
+
+def prepare(
+    words: Sequence[str],
+    program_arguments: Sequence[str] = (),
+    *,
+    device: str | None = None,
+    device_count: int | None = None,
+    environment: dict[str, str] | None = None,
+) -> launch.Job:
+    """Build the program for checking, and meanwhile the detector, which is slow the first time."""
+    builder = threading.Thread(target=_build_detector, daemon=True)
+    builder.start()
+    job = launch.prepare(
+        words,
+        program_arguments,
+        device=device,
+        device_count=device_count,
+        nvcc_flags=NVCC_FLAGS,
+        environment={"WARPGLASS_MODE": "check", **(environment or {})},
+    )
+    builder.join()
+    return job
+
+
+def _build_detector() -> None:
+    from warpglass.check.native import library
+
+    with contextlib.suppress(WarpglassError):  # the program tries again, and says why
+        library.object_code(lambda: messages.tell("compiling the checker; this happens once"))
+
+
+def run_checked(
+    job: launch.Job, timeout: float | None, suppressions: "Suppressions", command: Sequence[str]
+) -> "tuple[launch.Outcome, Report]":
+    """Run a job from `prepare`, and merge what its processes leave."""
+    from warpglass.check import results
+
+    with launch.run_folder() as folder:
+        outcome = launch.execute(job, folder, timeout=timeout)
+        parts = results.saved_parts(folder)
+    if outcome.program_status and job.environment.get("WARPGLASS_LEAKS") != Leaks.ALL:
+        for part in parts:  # a program that gives up does not tidy up
+            part["findings"] = [finding for finding in part["findings"] if finding["kind"] != "leak"]
+    device = job.environment["WARPGLASS_DEVICE"]
+    report = results.make_report(parts, command, device, _ending(outcome), suppressions)
+    if outcome.ending == "refused":
+        report["notes"].append("The program used something that warpglass refused, so the check is incomplete.")
+    return outcome, report
+
+
+def exit_status(outcome: launch.Outcome, report: "Report", error_exitcode: int = FOUND) -> int:
+    is_decided = outcome.ending in ("timeout", "interrupt", "refused")
+    return error_exitcode if report["findings"] and error_exitcode and not is_decided else outcome.status
+
+
+def _ending(outcome: launch.Outcome) -> "Ending":
+    if outcome.ending == "timeout" or outcome.ending == "interrupt":
+        return {"how": outcome.ending, "status": None, "signal": None}
+    if outcome.ending == "signal":
+        number = outcome.program_status - 128
+        name = signal.Signals(number).name if number in list(signal.Signals) else f"signal {number}"
+        return {"how": "crash", "status": None, "signal": name}
+    return {"how": "exit", "status": outcome.program_status, "signal": None}
+
+
+def _write_files(report: "Report", json_file: Path | None, sarif_file: Path | None, html_file: Path | None) -> None:
+    if json_file:
+        outputs.write(json_file, json.dumps(report, indent=2) + "\n")
+    if sarif_file:
+        from warpglass.report import sarif
+
+        outputs.write(sarif_file, sarif.render(report))
+    if html_file:
+        from warpglass.report import findings_html
+
+        outputs.write(html_file, findings_html.render(report))
