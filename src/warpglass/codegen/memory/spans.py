@@ -11,7 +11,7 @@ from warpglass.codegen.memory.access import Access, arena_limit, in_arena, is_al
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import Linear, Shape
 from warpglass.codegen.site import Site
-from warpglass.codegen.values import PTR, S32, U32, WARP, Value, concatenate, select
+from warpglass.codegen.values import PTR, S32, U32, WARP, Value, concatenate, intrinsic, select
 
 _MOST_SPANS = 8
 _LONGEST_SPAN = SLACK // 2
@@ -76,11 +76,14 @@ def locate(
 
 def _locate_span(site: Site, address: Shaped, span: Span, access: Access) -> tuple[Value, Value]:
     start = address.lane(span.lanes[0])
-    ok = is_aligned(start, access.size)
     if not access.is_global:
         memory, limit = window(site, access.space)
         below = span.offsets[-1] if span.offsets[-1] > SHARED_START else 0  # inactive lanes may start before the space
-        return ok & (start + below < limit + below), memory.offset(start.signed)
+        return is_aligned(start, access.size) & (start + below < limit + below), memory.offset(start.signed)
+    real, offset = in_arena(site, start)
+    # Rotated, a misaligned offset is a huge one, so one comparison tests both.
+    low_bits = access.size.bit_length() - 1
+    ok = intrinsic("fshr", offset, offset, low_bits) < arena_limit(site) >> low_bits
     assert isinstance(address.shape, Linear)
     for inner, extension in zip(address.inners, address.shape.extensions, strict=True):
         assert isinstance(inner.shape, Linear)
@@ -88,8 +91,7 @@ def _locate_span(site: Site, address: Shaped, span: Span, access: Access) -> tup
         if any(steps):  # the 32 bits must not wrap between the lanes
             first = inner.lane(span.lanes[0]).view(S32 if extension.signed else U32)
             ok &= first + min(steps) < first + max(steps)
-    real, offset = in_arena(site, start)
-    return ok & (offset < arena_limit(site)), real.to(PTR)
+    return ok, real.to(PTR)
 
 
 def piece_count(spans: tuple[Span, ...], access: Access, *, is_store: bool) -> int:
