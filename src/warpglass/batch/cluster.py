@@ -1,5 +1,7 @@
 """Runs tasks on Dask: on a cluster of this process's own, or on the workers of the user's scheduler."""
 
+from __future__ import annotations
+
 import contextlib
 import json
 import logging
@@ -14,6 +16,7 @@ from collections.abc import Callable, Iterator
 
 import dask.config
 from distributed import Client, Future, LocalCluster, Reschedule, Status, get_worker
+from distributed.comm.addressing import get_address_host_port
 
 from warpglass.batch.task import Result, Task
 from warpglass.errors import WarpglassError
@@ -39,6 +42,8 @@ def connect(scheduler: str | None, jobs: int) -> Iterator[Client]:
         warnings.filterwarnings("ignore", "Sending large graph")
         target = scheduler or stack.enter_context(_local_cluster(jobs))
         try:
+            if scheduler:
+                get_address_host_port(scheduler)  # Given a malformed address, a Client delays our exit.
             client = Client(target, timeout=_CONNECT_S, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise WarpglassError(f"cannot reach a Dask scheduler at {scheduler or _LOOPBACK}: {error}") from None
@@ -73,8 +78,8 @@ def run_all(client: Client, tasks: Iterator[Task], tell: Callable[[str], None]) 
 
     A task is drawn only when a thread is about to be free, so that a large batch is never in memory at once.
     """
-    running: dict[Future, Task] = {}
-    finished: queue.SimpleQueue[Future] = queue.SimpleQueue()
+    running: dict[Future[bytes], Task] = {}
+    finished: queue.SimpleQueue[Future[bytes]] = queue.SimpleQueue()
     had_threads = True
     while True:
         threads = _count_threads(client)
@@ -100,7 +105,7 @@ def _count_threads(client: Client) -> int:
     raise _lost_scheduler()
 
 
-def _result_of(future: Future, task: Task) -> Result:
+def _result_of(future: Future[bytes], task: Task) -> Result:
     if future.cancelled() and future.client.status != "running":
         raise _lost_scheduler()
     try:

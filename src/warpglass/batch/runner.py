@@ -20,11 +20,14 @@ from typing import Any
 from warpglass import __version__
 from warpglass.batch import verdicts
 from warpglass.batch.confinement import Confinement, Finished
+from warpglass.batch.submissions import MAKEFILES
 from warpglass.batch.task import REFUSED, Result, Task, Verdict
 from warpglass.capi.build import library_folder
 from warpglass.errors import WarpglassError
 from warpglass.toolchain import cache, toolkit
 
+# A variable's name and the flags that follow, as in `CC = /usr/local/cuda/bin/nvcc -O2`
+_NVCC_BY_PATH = re.compile(rb"^(\w+)[ \t]*[:?]?=[ \t]*\S*/nvcc\b([^#\\\r\n]*)", re.MULTILINE)
 _REPORTING_S = 30  # for warpglass to start, and to write its report after it has stopped the program
 
 
@@ -105,9 +108,13 @@ class _Attempt:
         self._environment |= {
             "PATH": os.pathsep.join([str(home / "bin"), os.environ.get("PATH", os.defpath)]),
             "NVCC_APPEND_FLAGS": " ".join(flags),
-            "MAKEFLAGS": "NVCC=nvcc " + " ".join(f"{name}={home}" for name in ("CUDA_PATH", "CUDA_HOME", "CUDA_DIR")),
+            "NVCC": "nvcc",
         }
-        built = self._execute(["make"], Path(os.devnull), self._plan.limits.build_s)
+        overrides = [f"{name}={home}" for name in ("CUDA_PATH", "CUDA_HOME", "CUDA_DIR")]
+        for name, file in self._task.files.items():
+            if name in MAKEFILES:
+                overrides += [os.fsdecode(b"%s=nvcc%s" % found) for found in _NVCC_BY_PATH.findall(file.data)]
+        built = self._execute(["make", *overrides], Path(os.devnull), self._plan.limits.build_s)
         return dataclasses.replace(built, stdout=b"", stderr=built.stdout + built.stderr)
 
     def _executable(self) -> str:

@@ -11,7 +11,7 @@ from warpglass.toolchain.options import SOURCE_SUFFIXES
 
 MOST_BYTES = 256 * 2**20  # of one submission, and of the shared files
 _PLACEHOLDER = re.compile(r"\{(name)?\}")
-_MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', re.MULTILINE)
 _OBJECT_MAGIC = (b"\x7fELF", b"!<arch>\n")
 
@@ -66,7 +66,7 @@ class Packer:
         return found
 
     def _is_made(self, folder: Path) -> bool:
-        return _has_makefile(folder) or any(name in self._shared for name in _MAKEFILES)
+        return _has_makefile(folder) or any(name in self._shared for name in MAKEFILES)
 
     def _sources_for(self, path: Path) -> list[str]:
         if path.name in self._shared:
@@ -89,7 +89,7 @@ class Packer:
 
 
 def _has_makefile(folder: Path) -> bool:
-    return any(os.path.isfile(folder / name) for name in _MAKEFILES)
+    return any(os.path.isfile(folder / name) for name in MAKEFILES)
 
 
 def _is_built(file: File) -> bool:

@@ -55,7 +55,11 @@ class Kernel:
             except ArgumentError as error:
                 raise self._error(f"parameter '{parameter.name}': {error}") from None
 
-        result = self._reduce(bound, packed) if definition.is_reduction else self._map(bound, packed)
+        result = None
+        if definition.is_reduction:
+            result = self._reduce(bound, packed)
+        else:
+            self._map(bound, packed)
         for parameter, value in zip(parameters, arguments, strict=True):
             if _is_written(parameter) and isinstance(value, np.ndarray):
                 value[...] = bound[parameter.name].numpy()

@@ -68,7 +68,8 @@ template <class T, int N> struct Vector : Components<T, N> {
     }
 
     // From parts, as in float4(v.xyz, 1).
-    template <class... A, BROOK_IF(sizeof...(A) > 1 && ((Traits<A>::width > 0) && ...) && (Traits<A>::width + ... + 0) == N)>
+    template <class... A,
+              BROOK_IF(sizeof...(A) > 1 && ((Traits<A>::width > 0) && ...) && (Traits<A>::width + ... + 0) == N)>
     BROOK_FUNCTION Vector(const A&... parts) {
         int next = 0;
         (append(parts, next), ...);

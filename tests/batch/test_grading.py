@@ -1,0 +1,44 @@
+"""What is sent for a submission, and how its output is compared."""
+
+import pytest
+
+from warpglass.batch.submissions import Packer
+from warpglass.batch.task import Limits, Plan
+from warpglass.batch.verdicts import difference
+from warpglass.errors import WarpglassError
+
+PLAN = Plan("run", Limits(1, 1, 1, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("actual", "tolerance", "detail"),
+    [
+        (b"sum = 1.50  \r\nok\n\n", None, None),
+        (b"sum = 1.5\nok", None, "line 1: expected 'sum = 1.50', got 'sum = 1.5'"),
+        (b"sum = 15.001e-1\nok", 1e-3, None),
+        (b"sum = 1.51\nok", 1e-3, "line 1: expected 'sum = 1.50', got 'sum = 1.51'"),
+        (b"sum = nan\nok", 1e-3, "line 1: expected 'sum = 1.50', got 'sum = nan'"),
+        (b"sum = 1.50", None, "line 2: expected 'ok', got the end of the output"),
+    ],
+)
+def test_output_is_compared_by_line(actual, tolerance, detail):
+    assert difference(b"sum = 1.50\nok\n", actual, tolerance) == detail
+
+
+def test_each_submission_may_have_its_own_input_and_answer(tmp_path):
+    for name in ("a.cu", "a.in", "answer-a", "b.cu", "answer-b", "c.cu"):
+        (tmp_path / name).write_text(name)
+    packer = Packer(PLAN, [], "{}.in", f"{tmp_path}/answer-{{name}}")
+    a, b, c = packer.find([str(tmp_path)])
+    assert (packer.pack(a).stdin, packer.pack(a).expected) == (b"a.in", b"answer-a")
+    assert (packer.pack(b).stdin, packer.pack(b).expected) == (b"", b"answer-b")
+    with pytest.raises(WarpglassError, match="answer-c"):
+        packer.pack(c)
+
+
+def test_shared_files_win_and_stale_programs_stay_behind(tmp_path):
+    (tmp_path / "ada").mkdir()
+    for name, data in {"Makefile": b"ours", "ada/Makefile": b"hers", "ada/lab": b"\x7fELF", "ada/lab.cu": b""}.items():
+        (tmp_path / name).write_bytes(data)
+    task = Packer(PLAN, [tmp_path / "Makefile"], None, None).pack(str(tmp_path / "ada"))
+    assert {name: file.data for name, file in task.files.items()} == {"Makefile": b"ours", "lab.cu": b""}
