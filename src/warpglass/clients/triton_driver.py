@@ -48,6 +48,9 @@ def _create_driver(nvidia: Any) -> Any:
         def __init__(self) -> None:
             library.initialise()
             self.utils, self.launcher_cls = nvidia.CudaUtils(), Launcher
+            properties = self.utils.get_device_properties
+            # Scripts pass the index of their tensors' device, and the CPU has none.
+            self.utils.get_device_properties = lambda ordinal: properties(ordinal or 0)
 
         def get_current_target(self) -> Any:
             return GPUTarget("cuda", target, _WARP_SIZE)
@@ -67,7 +70,7 @@ def _create_driver(nvidia: Any) -> Any:
         def get_active_torch_device(self) -> Any:
             import torch
 
-            return torch.device("cpu", 0)  # Scripts pass its index to `get_device_properties`.
+            return torch.device("cpu")
 
         def get_device_interface(self) -> Any:
             import torch

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import ctypes
 import functools
+import os
 import re
 
 from warpglass.capi import process, process_stack
@@ -19,6 +20,7 @@ from warpglass.errors import CudaError
 from warpglass.toolchain import nvcc
 
 _ERROR_NAMES = {code: name for name, code in driver_errors.CODES.items()}
+_COMPILERS = ("libnvrtc", "libnvJitLink", "libnvvm")
 _TYPEDEF = re.compile(r"\*\s*PFN_(cu\w+?)_v(\d+)(_pt(?:sz|ds))?\s*\)")
 
 
@@ -77,12 +79,16 @@ def cuGetProcAddress(name: String, function: Out[Pointer], version: Int, flags: 
 def cuGetExportTable(table: Out[Pointer], identifier: Pointer) -> None:
     """The private tables are not provided. NVRTC asks, and does without; NVIDIA's own runtime cannot."""
     table.set_if_given(0)
-    if not _called_by_nvrtc():
-        process.tell_once(
-            "this program uses NVIDIA's static CUDA runtime, or another library that needs NVIDIA's own driver; "
-            "rebuild it with warpglass-nvcc, or with nvcc's -cudart shared"
-        )
+    caller = os.fsdecode(core.library().wg_locate(process_stack.caller(), ctypes.byref(ctypes.c_size_t())) or b"")
+    if not any(name in caller for name in _COMPILERS):
+        process.tell_once(_static_runtime_message(caller))
     raise CudaError("CUDA_ERROR_NOT_SUPPORTED", "the driver's private tables are not provided")
+
+
+@api.export
+def cuProfilerInitialize(configuration: String, output: String, mode: Int) -> None:
+    """PyCUDA links against this."""
+    raise CudaError("CUDA_ERROR_NOT_SUPPORTED", "the command-line profiler is gone; use `warpglass profile`")
 
 
 @api.export_as("cuProfilerStop")
@@ -90,9 +96,15 @@ def cuProfilerStart() -> None:
     library.context()
 
 
-def _called_by_nvrtc() -> bool:
-    file = core.library().wg_locate(process_stack.caller(), ctypes.byref(ctypes.c_size_t())) or b""
-    return any(name in file for name in (b"libnvrtc", b"libnvJitLink", b"libnvvm"))
+def _static_runtime_message(caller: str) -> str:
+    if "/cuda/bindings/" in caller:
+        return "cuda.bindings.runtime is not supported: it holds NVIDIA's static CUDA runtime; use cuda.bindings.driver"
+    if package := re.search(r"-packages/(\w+)", caller):
+        return f"the Python package {package[1]} needs NVIDIA's own CUDA runtime and driver, and cannot use this GPU"
+    return (
+        "this program uses NVIDIA's static CUDA runtime, or another library that needs NVIDIA's own driver; "
+        "rebuild it with warpglass-nvcc, or with nvcc's -cudart shared"
+    )
 
 
 @functools.cache

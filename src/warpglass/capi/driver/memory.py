@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from warpglass.capi import contexts
 from warpglass.capi.driver.library import api, context, require, require_initialised, same_as_runtime
 from warpglass.capi.exports import Out, Pointer, Size, UInt
 from warpglass.capi.runtime import memory
+from warpglass.machine.address_space import address_space
 
 same_as_runtime(
     context,
@@ -12,9 +16,7 @@ same_as_runtime(
         "cuMemGetInfo_v2": memory.cudaMemGetInfo,
         "cuMemAllocHost_v2": memory.cudaMallocHost,
         "cuMemHostAlloc": memory.cudaHostAlloc,
-        "cuMemFreeHost": memory.cudaFreeHost,
         "cuMemHostRegister_v2": memory.cudaHostRegister,
-        "cuMemHostUnregister": memory.cudaHostUnregister,
         "cuMemHostGetDevicePointer_v2": memory.cudaHostGetDevicePointer,
     },
 )
@@ -24,8 +26,17 @@ same_as_runtime(
 def cuMemFree(address: Pointer) -> None:
     require_initialised()
     if address:  # null needs no context
-        context()
-        memory.cudaFree(address)
+        _give_back(memory.cudaFree, address)
+
+
+@api.export
+def cuMemFreeHost(address: Pointer) -> None:
+    _give_back(memory.cudaFreeHost, address)
+
+
+@api.export
+def cuMemHostUnregister(address: Pointer) -> None:
+    _give_back(memory.cudaHostUnregister, address)
 
 
 @api.export
@@ -52,6 +63,18 @@ def cuMemAllocPitch(pointer: Out[Pointer], pitch: Out[Size], width: Size, height
     _prepare(width * height)
     require(element_size in (4, 8, 16), "an element has 4, 8 or 16 bytes")
     memory.cudaMallocPitch(pointer, pitch, width, height)
+
+
+def _give_back(free: Callable[[int], None], address: int) -> None:
+    """This needs no current context: Numba's `close` pops its own first, and finalisers run on any thread."""
+    current = contexts.thread.current
+    if current is None and (allocation := address_space().find(address)):
+        contexts.thread.current = allocation.device
+    try:
+        context()
+        free(address)
+    finally:
+        contexts.thread.current = current
 
 
 def _prepare(size: int) -> None:

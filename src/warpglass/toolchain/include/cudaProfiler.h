@@ -6,6 +6,9 @@
 extern "C" {
 #endif
 
+typedef enum { CU_OUT_KEY_VALUE_PAIR, CU_OUT_CSV } CUoutput_mode;
+
+CUresult cuProfilerInitialize(const char *configuration, const char *output, CUoutput_mode mode);
 CUresult CUDAAPI cuProfilerStart(void);
 CUresult CUDAAPI cuProfilerStop(void);
 
