@@ -62,10 +62,12 @@ class Camera:
         middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
         seen -= middle
         radius = float(np.linalg.norm(seen, axis=1).max()) or 1.0
-        slope = _FRAMING_FILL * math.tan(math.radians(_FRAMING_FIELD_OF_VIEW) / 2)
-        needed = seen[:, 2] + np.maximum(abs(seen[:, 0]) / aspect, abs(seen[:, 1])) / slope
-        distance = max(float(needed.max()), 1.5 * radius)
-        centre = middle @ axes
+        # Slide each side of the frustum inwards until it touches a point. The eye is where opposite sides meet.
+        slopes = _FRAMING_FILL * math.tan(math.radians(_FRAMING_FIELD_OF_VIEW) / 2) * np.array([aspect, 1])
+        lows = (seen[:, :2] - slopes * seen[:, 2:]).min(axis=0)
+        highs = (seen[:, :2] + slopes * seen[:, 2:]).max(axis=0)
+        distance = max(float(((highs - lows) / (2 * slopes)).max()), 1.5 * radius)
+        centre = (middle + np.append((lows + highs) / 2, 0)) @ axes
         return cls.look_at(
             centre + axes[2] * distance,
             centre,

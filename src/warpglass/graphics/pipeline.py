@@ -30,7 +30,7 @@ class Pipeline:
         self.device = device
         self._shader = Shader(device, shader)
         self._fixed = fixed_stages(device)
-        self._group = self._fixed.dtype("pipeline::Group")
+        self._group = self._fixed.dtype("Group")
         self._buffers: dict[str, Array] = {}
 
     @property

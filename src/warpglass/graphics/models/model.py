@@ -1,0 +1,178 @@
+"""A model as plain arrays: one part for each mesh of the file, where its scene puts it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import trimesh
+from numpy.typing import NDArray
+from trimesh.visual.color import to_rgba
+from trimesh.visual.material import PBRMaterial, SimpleMaterial
+
+from warpglass.graphics.errors import GraphicsError
+from warpglass.graphics.models.reading import Warn, read_scene
+from warpglass.graphics.texture import MOST_TEXELS_ACROSS
+
+Floats = NDArray[np.float64]
+
+MOST_PRIMITIVES = 20_000_000
+_PLAIN_COLOUR = (0.80, 0.78, 0.72, 1.0)
+_OUTLIER = 1e4  # times the usual distance from the middle
+
+
+@dataclass
+class Part:
+    positions: Floats
+    indices: NDArray[np.int64]  # a row for each primitive: three for a triangle, one for a point
+    colours: Floats  # a row for each vertex
+    normals: Floats | None = None
+    uvs: Floats | None = None
+    image: NDArray[np.uint8] | None = None  # RGBA, bottom row first
+
+    @property
+    def is_points(self) -> bool:
+        return bool(self.indices.shape[1] == 1)
+
+    @property
+    def is_translucent(self) -> bool:
+        has_veil = self.image is not None and ((self.image[..., 3] > 0) & (self.image[..., 3] < 255)).any()
+        return bool(has_veil or (self.colours[:, 3] < 1).any())
+
+    def unshared(self) -> Part:
+        """With three vertices of its own for each triangle."""
+        order = self.indices.ravel()
+        normals, uvs = (None if values is None else values[order] for values in (self.normals, self.uvs))
+        indices = np.arange(len(order)).reshape(-1, 3)
+        return Part(self.positions[order], indices, self.colours[order], normals, uvs, self.image)
+
+
+@dataclass(frozen=True)
+class Model:
+    """It is moved and scaled to lie around the origin, within 1, where float32 is precise enough for it."""
+
+    parts: list[Part]
+    outline: Floats  # the positions that a picture should frame
+
+
+def load(path: Path, warn: Warn, *, z_is_up: bool = False) -> Model:
+    """Errors and warnings start with the file's name."""
+
+    def warn_of_file(message: str) -> None:
+        warn(f"{path}: {message}")
+
+    try:
+        with np.errstate(all="ignore"):
+            parts = _parts(read_scene(path, warn_of_file), warn_of_file, z_is_up)
+            return _normalised(parts, warn_of_file)
+    except GraphicsError as error:
+        raise GraphicsError(f"{path}: {error}") from None
+    except (ValueError, TypeError, LookupError) as error:  # trimesh puts off some of its reading
+        raise GraphicsError(f"{path}: the model is broken ({type(error).__name__}: {error})") from None
+
+
+def _parts(scene: trimesh.Scene, warn: Warn, z_is_up: bool) -> list[Part]:
+    upright = np.eye(4)[[0, 2, 1, 3]] * [[1], [1], [-1], [1]] if z_is_up else np.eye(4)
+    shapes = {name: _part(geometry, warn) for name, geometry in scene.geometry.items()}
+    placements = [scene.graph[node] for node in scene.graph.nodes_geometry]
+    placed = [(shape, matrix) for matrix, name in placements if (shape := shapes.get(name)) and len(shape.indices)]
+    count = sum(len(shape.indices) for shape, _ in placed)
+    if count == 0:
+        raise GraphicsError("the model has no triangles or points; the file may be empty, cut short or of another kind")
+    if count > MOST_PRIMITIVES:
+        raise GraphicsError(f"the model has {count:,} primitives, and the limit is {MOST_PRIMITIVES:,}")
+    return [_placed(shape, upright @ matrix) for shape, matrix in placed]
+
+
+def _part(geometry: Any, warn: Warn) -> Part | None:
+    if not isinstance(geometry, trimesh.Trimesh | trimesh.PointCloud):
+        warn("its lines are not drawn")
+        return None
+    positions = np.asarray(geometry.vertices, float).reshape(-1, 3)
+    colours = np.tile(_PLAIN_COLOUR, (len(positions), 1))
+    visual: Any = geometry.visual
+    if visual.kind == "vertex" and len(visual.vertex_colors) == len(positions):
+        colours = visual.vertex_colors / 255
+    if isinstance(geometry, trimesh.PointCloud):
+        return Part(positions, np.arange(len(positions)).reshape(-1, 1), colours)
+
+    part = Part(positions, np.asarray(geometry.faces, np.int64).reshape(-1, 3), colours)
+    wrong = part.indices[(part.indices < 0) | (part.indices >= len(positions))]
+    if wrong.size:
+        raise GraphicsError(f"vertex index {wrong[0]} is out of range: there are {len(positions)}, counted from 0")
+    # Only its cache tells the file's normals from those that trimesh would make up.
+    if "vertex_normals" in geometry._cache:
+        part.normals = np.asarray(geometry.vertex_normals, float)
+    if visual.kind == "face":
+        part = part.unshared()
+        part.colours = np.repeat(visual.face_colors / 255, 3, axis=0)
+    elif visual.kind == "texture":
+        _apply_material(part, visual, warn)
+    return part
+
+
+def _apply_material(part: Part, visual: Any, warn: Warn) -> None:
+    material = visual.material
+    is_gltf = isinstance(material, PBRMaterial)
+    colour, image = _gltf_look(material) if is_gltf else _simple_look(material)
+    part.colours = np.tile(colour, (len(part.positions), 1))
+    if "color" in visual.vertex_attributes:
+        part.colours *= to_rgba(visual.vertex_attributes["color"]) / 255
+    if image is not None and visual.uv is not None and len(visual.uv) == len(part.positions):
+        if max(image.size) > MOST_TEXELS_ACROSS:
+            raise GraphicsError(f"a texture is {image.width}x{image.height}, and the limit is {MOST_TEXELS_ACROSS}")
+        try:
+            part.image = np.array(image.convert("RGBA"))[::-1]
+            part.uvs = np.asarray(visual.uv, float)[:, :2]
+        except (OSError, SyntaxError) as error:
+            warn(f"a texture is damaged ({error}); using a plain colour")
+    if is_gltf and material.alphaMode != "BLEND":
+        if part.image is not None:
+            cutoff = 0.5 if material.alphaCutoff is None else material.alphaCutoff
+            is_solid = part.image[..., 3] * colour[3] >= 255 * cutoff
+            part.image[..., 3] = 255 * is_solid if material.alphaMode == "MASK" else 255
+        part.colours[:, 3] = 1
+
+
+def _gltf_look(material: PBRMaterial) -> tuple[Floats, Any]:
+    factor = material.baseColorFactor
+    return np.ones(4) if factor is None else np.asarray(factor) / 255, material.baseColorTexture
+
+
+def _simple_look(material: SimpleMaterial) -> tuple[Floats, Any]:
+    # Where a file has no texture or colour, trimesh puts in a small grey one of its own.
+    image = material.image if getattr(material.image, "format", None) else None
+    colour = np.array(_PLAIN_COLOUR if image is None else (1.0, 1.0, 1.0, 1.0))
+    if "kd" in material.kwargs:
+        colour[:3] = np.resize(np.asarray(material.kwargs["kd"], float), 3)
+    if "d" in material.kwargs:
+        colour[3] = float(material.kwargs["d"][-1])
+    return colour, image
+
+
+def _placed(part: Part, matrix: Floats) -> Part:
+    if not np.isfinite(matrix).all():
+        raise GraphicsError("a node of the scene has a transform that is not finite")
+    linear = matrix[:3, :3]
+    indices = part.indices[:, ::-1] if np.linalg.det(linear) < 0 else part.indices  # a mirror turns triangles over
+    normals = None if part.normals is None else part.normals @ np.linalg.pinv(linear)
+    return Part(part.positions @ linear.T + matrix[:3, 3], indices, part.colours, normals, part.uvs, part.image)
+
+
+def _normalised(parts: list[Part], warn: Warn) -> Model:
+    used = np.concatenate([part.positions[np.unique(part.indices)] for part in parts])
+    finite = used[np.isfinite(used).all(axis=1)]
+    if not len(finite):
+        raise GraphicsError("none of the model's vertices is finite")
+    distances = abs(finite - np.quantile(finite, 0.5, axis=0, method="lower")).max(axis=1)
+    usual = np.quantile(distances[distances > 0], 0.5, method="lower") if distances.any() else 1.0
+    outline = finite[distances <= _OUTLIER * usual]
+    if len(outline) < len(finite):
+        warn(f"{len(finite) - len(outline)} of its vertices lie far from the rest, and are left out of the framing")
+    middle = outline.min(axis=0) / 2 + outline.max(axis=0) / 2
+    size = abs(outline - middle).max() or 1.0
+    for part in parts:
+        part.positions = (part.positions - middle) / size
+    return Model(parts, (outline - middle) / size)

@@ -1,0 +1,130 @@
+"""Opens a model file with trimesh, and finds the materials and textures that it names."""
+
+from __future__ import annotations
+
+import io
+import logging
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
+
+import trimesh
+from PIL import Image
+
+from warpglass.graphics.errors import GraphicsError
+from warpglass.graphics.models.obj import PlainObj
+
+Warn = Callable[[str], None]
+
+MOST_FILE_BYTES = 2**30
+_FORMATS = {".obj": "OBJ", ".gltf": "glTF", ".glb": "glTF", ".ply": "PLY", ".stl": "STL"}
+_MERGED_LIBRARY = "<materials>"
+
+
+def read_scene(path: Path, warn: Warn) -> trimesh.Scene:
+    suffix = path.suffix.lower()
+    if suffix not in _FORMATS:
+        raise GraphicsError(f"its name must end in one of {', '.join(_FORMATS)}")
+    try:
+        data = _read_file(path)
+    except OSError as error:
+        raise GraphicsError(f"cannot read it: {error.strerror}") from None
+    if not data.strip():
+        raise GraphicsError("the file is empty")
+    assets = _Assets(path.parent, warn)
+    if suffix == ".obj":
+        data = _plain_obj(data, assets, warn)
+    elif suffix == ".ply":
+        _check_ply_length(data)
+    try:
+        with _complaints_passed_to(warn):
+            return trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, process=False)  # type: ignore[arg-type]
+    except Exception as error:  # trimesh raises whatever its parser runs into
+        raise GraphicsError(f"it is not a valid {_FORMATS[suffix]} file ({type(error).__name__}: {error})") from None
+
+
+def _read_file(path: Path) -> bytes:
+    if path.exists() and not path.is_file():
+        raise OSError(0, "it is not a plain file")
+    if path.stat().st_size > MOST_FILE_BYTES:
+        raise OSError(0, f"it is larger than the limit of {MOST_FILE_BYTES >> 30} GiB")
+    return path.read_bytes()
+
+
+class _Assets:
+    """What trimesh calls a resolver. trimesh says nothing of an asset that it cannot have, so this does."""
+
+    def __init__(self, folder: Path, warn: Warn) -> None:
+        self._folder, self._warn = folder, warn
+        self.library = b""
+
+    def get(self, name: str) -> bytes:
+        if name == _MERGED_LIBRARY:
+            return self.library
+        try:
+            data = _read_file(self._find(name))
+        except OSError as error:
+            self._warn(f"cannot read {name!r}: {error.strerror}")
+            raise
+        if name.lower().endswith((".png", ".jpg", ".jpeg", ".bmp", ".tga")):
+            try:
+                Image.open(io.BytesIO(data))
+            except (OSError, Image.DecompressionBombError):
+                self._warn(f"cannot read {name!r}: it is not a picture, or is too large")
+        return data
+
+    __getitem__ = get
+
+    def _find(self, name: str) -> Path:
+        """Exporters write URL escapes, Windows paths, paths of their own machine, and options before the name."""
+        spellings = [name, unquote(name), *name.split()[-1:]]
+        paths = [PureWindowsPath(spelling.strip()) for spelling in spellings]
+        relative = [path.as_posix() for path in paths if not path.anchor] + [path.name for path in paths]
+        candidates = [self._folder / candidate for candidate in relative]
+        return next((candidate for candidate in candidates if candidate.is_file()), candidates[0])
+
+
+def _plain_obj(data: bytes, assets: _Assets, warn: Warn) -> bytes:
+    plain = PlainObj(data.decode("utf-8-sig", errors="replace"))
+    texts = []
+    for library in dict.fromkeys(plain.libraries):
+        try:
+            texts.append(assets.get(library).decode("utf-8-sig", errors="replace"))
+        except OSError:
+            continue
+    merged = "\n".join(texts)
+    assets.library = merged.encode()
+    defined = {" ".join(name.split()) for name in re.findall(r"^\s*newmtl\s(.*)", merged, re.MULTILINE)}
+    if missing := sorted(plain.materials - defined):
+        warn(f"no material named {', '.join(map(repr, missing[:5]))}; using a plain colour")
+    if plain.skipped_lines:
+        warn(f"{plain.skipped_lines} polyline(s) are not drawn")
+    return plain.text(_MERGED_LIBRARY).encode()
+
+
+def _check_ply_length(data: bytes) -> None:
+    """trimesh would take what there is of a text file that was cut short."""
+    header, found, body = data.partition(b"end_header")
+    if found and re.search(rb"format\s+ascii", header):
+        promised = sum(map(int, re.findall(rb"^element\s+\S+\s+(\d{1,18})", header, re.MULTILINE)))
+        present = len(body.strip().splitlines())
+        if present < promised:
+            raise GraphicsError(f"it is cut short: the header promises {promised} rows, and there are {present}")
+
+
+@contextmanager
+def _complaints_passed_to(warn: Warn) -> Iterator[None]:
+    class Relay(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            warn(record.getMessage())
+
+    logger, relay = logging.getLogger("trimesh"), Relay(logging.WARNING)
+    logger.addHandler(relay)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # NumPy's, about NaNs that the pipeline will count
+            yield
+    finally:
+        logger.removeHandler(relay)
