@@ -7,6 +7,7 @@ import importlib
 
 TYPE_CHECKING = False  # Importing typing for this would double the time that the import takes.
 if TYPE_CHECKING:
+    from warpglass.clients.activation import activate
     from warpglass.errors import BuildError, CudaError, PtxError, UnsupportedError, WarpglassError
     from warpglass.host.array import Array
     from warpglass.host.device import Device
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from warpglass.host.kernel import Kernel
     from warpglass.host.module import Module
     from warpglass.host.streams import Event, Stream
+    from warpglass.host.tools import Checked, FindingsError, Profiled
 
 __version__ = "0.1.0"
 
@@ -21,20 +23,25 @@ __all__ = [
     "ArgumentError",
     "Array",
     "BuildError",
+    "Checked",
     "CudaError",
     "Device",
     "Event",
+    "FindingsError",
     "Kernel",
     "Module",
     "NoHardwareError",
+    "Profiled",
     "PtxError",
     "Stream",
     "SymbolError",
     "UnsupportedError",
     "WarpglassError",
+    "activate",
 ]
 
 _HOMES = {
+    "clients.activation": ("activate",),
     "clients.magic": ("load_ipython_extension",),
     "errors": ("BuildError", "CudaError", "PtxError", "UnsupportedError", "WarpglassError"),
     "host.array": ("Array",),
@@ -42,6 +49,7 @@ _HOMES = {
     "host.errors": ("ArgumentError", "NoHardwareError", "SymbolError"),
     "host.kernel": ("Kernel",),
     "host.module": ("Module",),
+    "host.tools": ("Checked", "FindingsError", "Profiled"),
     "host.streams": ("Event", "Stream"),
 }
 

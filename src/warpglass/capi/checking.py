@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from warpglass import settings
@@ -14,6 +15,7 @@ from warpglass.check.checker import Checker
 from warpglass.check.options import Options
 from warpglass.check.schema import Ending
 from warpglass.check.suppressions import Suppressions
+from warpglass.machine.device import Device
 
 _MOST_EARLY_SAVES = 16
 
@@ -23,25 +25,66 @@ class ProcessCheck:
 
     def __init__(self) -> None:
         folder = settings.run_folder()
-        self._part = folder and results.new_part(folder)
+        self.part = folder and results.new_part(folder)
         self._saves = 0
         listed = None if folder else settings.path("SUPPRESSIONS")
         self._suppressions = Suppressions([listed] if listed else [])
-        self.checker = Checker(Options.from_environment(), process_stack if core.loaded() else None, self._save_early)
+        self._earlier: list[results.Results] = []  # of the checkers before each pause
+        self._is_paused = False
+        self.checker = self._new_checker()
         self._save_early()
         process.at_end(self._hand_in)
 
+    def attach(self, device: Device) -> None:
+        if not self._is_paused:
+            self.checker.attach(device)
+
+    @contextlib.contextmanager
+    def paused(self, devices: Callable[[], Iterable[Device]]) -> Iterator[None]:
+        """Make way for another tool. Afterwards all memory counts as set, and earlier work as finished."""
+        if self._is_paused:
+            yield
+            return
+        self.checker.detach()
+        self._earlier.append(self.checker.results())
+        self.checker, self._is_paused = self._new_checker(), True
+        try:
+            yield
+        finally:
+            self._is_paused = False
+            for device in devices():
+                self.attach(device)
+
+    def take(self, devices: Callable[[], Iterable[Device]]) -> results.Results:
+        """What was found since the last call. A cause that comes up again will be found again."""
+        found = self._results()
+        if found["findings"]:
+            with self.paused(devices):
+                self._earlier.clear()
+        return found
+
+    def _new_checker(self) -> Checker:
+        return Checker(Options.from_environment(), process_stack if core.loaded() else None, self._save_early)
+
+    def _results(self, *, at_exit: bool = False) -> results.Results:
+        parts = [*self._earlier, self.checker.results(at_exit=at_exit)]
+        return results.Results(
+            findings=results.merge_findings(finding for part in parts for finding in part["findings"]),
+            launches=sum(part["launches"] for part in parts),
+            notes=[note for part in parts for note in part["notes"]],
+        )
+
     def _save_early(self) -> None:
         self._saves += 1
-        if self._part and self._saves <= _MOST_EARLY_SAVES:
+        if self.part and self._saves <= _MOST_EARLY_SAVES:
             with contextlib.suppress(OSError):  # the command may be over, and its folder gone
-                results.save_part(self._part, self.checker.results(), is_final=False)
+                results.save_part(self.part, self._results(), is_final=False)
 
     def _hand_in(self, ending: process.Ending) -> None:
-        found = self.checker.results(at_exit=ending == "exit")
-        if self._part:
+        found = self._results(at_exit=ending == "exit")
+        if self.part:
             with contextlib.suppress(OSError):
-                results.save_part(self._part, found, is_final=True)
+                results.save_part(self.part, found, is_final=True)
         else:
             self._print(found, Ending(how=ending, status=None, signal=None))
 

@@ -69,6 +69,10 @@ def adopt(created: Device) -> Device:
     return created
 
 
+def every() -> list[Device]:
+    return list(_contexts)
+
+
 def device() -> Device:
     """This thread's current context. As in the runtime, it is the first device's if none was chosen."""
     current = thread.current

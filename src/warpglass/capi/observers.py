@@ -13,7 +13,7 @@ from warpglass.capi import process
 from warpglass.errors import WarpglassError
 
 if TYPE_CHECKING:
-    from warpglass.check.checker import Checker
+    from warpglass.capi.checking import ProcessCheck
     from warpglass.devices import DeviceSpec
     from warpglass.machine.device import Device
     from warpglass.machine.observer import Observer
@@ -26,21 +26,26 @@ def attach(device: Device) -> None:
     if settings.mode() == "profile":
         device.observers.append(_profiler(device.spec, os.getpid()))
     elif settings.mode() == "check":
-        _checker(os.getpid()).attach(device)
+        process_check().attach(device)
 
 
 def of(device: Device | None) -> Sequence[Observer]:
     """A call can fail before the thread has a device."""
     if device is not None:
         return device.observers
-    return [_checker(os.getpid()).without_device] if settings.text("MODE") == "check" else ()
+    return [process_check().checker.without_device] if settings.text("MODE") == "check" else ()
+
+
+def process_check() -> ProcessCheck:
+    """Only under WARPGLASS_MODE=check."""
+    return _check(os.getpid())
 
 
 @functools.cache
-def _checker(_process: int) -> Checker:
+def _check(_process: int) -> ProcessCheck:
     from warpglass.capi.checking import ProcessCheck
 
-    return ProcessCheck().checker
+    return ProcessCheck()
 
 
 @functools.cache

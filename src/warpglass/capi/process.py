@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import weakref
 from collections.abc import Callable
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 Ending = Literal["exit", "crash", "interrupt", "timeout"]
 
 
+LAUNCHED = "launched"  # a file in the run's folder, once any process has launched a kernel
 _EXIT_STATUS = {"fault": 1, "refused": 2}
 
 _told: set[str] = set()
@@ -68,6 +70,7 @@ def at_end(hook: Callable[[Ending], None]) -> None:
 def watch(engine: Engine) -> None:
     """Stop this engine's kernels at a crash, Ctrl-C or timeout, say where they were, and flush what they printed."""
     _engines.add(engine)
+    engine.on_launch = _note_launch
 
 
 def describe_addresses_with(describer: Callable[[int], str | None]) -> None:
@@ -122,6 +125,13 @@ def describe_bug(error: Exception) -> str:
         return "".join(traceback.format_exception(error))
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({place.filename}:{place.lineno}; WARPGLASS_TRACEBACK=1 shows more)"
+
+
+@functools.cache
+def _note_launch() -> None:
+    if folder := settings.run_folder():
+        with contextlib.suppress(OSError):
+            (folder / LAUNCHED).touch()
 
 
 def _record(outcome: str) -> None:

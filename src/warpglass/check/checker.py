@@ -56,6 +56,7 @@ class Checker:
         if space.quarantine not in (None, allocations):
             raise WarpglassError("another check is in progress in this process")
         device.engine.synchronize()
+        self._monitor.host.old_faults.append(device.engine.fault)
         space.quarantine = allocations
         for allocation in space.owned_by(device):
             allocations.add(allocation, 0, is_old=True)

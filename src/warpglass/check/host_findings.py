@@ -70,6 +70,7 @@ class HostFindings:
         self._details: dict[_Failure, str] = {}
         self._unread = _Unread()
         self.faults: set[Fault] = set()
+        self.old_faults: list[Fault | None] = []  # that devices had before checking began
 
     def __len__(self) -> int:
         return len(self._found) + len(self._failures)
@@ -180,7 +181,7 @@ class HostFindings:
 
     def note_fault(self, fault: Fault | None, programs: dict[int, CheckedProgram]) -> None:
         """A failed assertion or a trap is no finding, but the program's own report."""
-        if fault is None or fault in self.faults:
+        if fault is None or fault in self.faults or any(fault is old for old in self.old_faults):
             return
         self.faults.add(fault)
         if fault.kind not in _FAULTS:

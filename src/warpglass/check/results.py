@@ -61,6 +61,15 @@ def saved_parts(folder: Path) -> list[Results]:
     return [json.loads(path.read_bytes()) for path in sorted(folder.glob(f"*{_SUFFIX}"))]
 
 
+def take_parts(folder: Path, but: Path | None) -> list[Results]:
+    """The saved parts, less one. They are removed, so that they are not reported twice."""
+    paths = [path for path in sorted(folder.glob(f"*{_SUFFIX}")) if path != but]
+    parts = [json.loads(path.read_bytes()) for path in paths]
+    for path in paths:
+        path.unlink(missing_ok=True)
+    return parts
+
+
 def make_report(
     parts: Sequence[Results], command: Sequence[str], device: str, ending: Ending, suppressions: Suppressions
 ) -> Report:

@@ -53,6 +53,7 @@ def check(
         str | None,
         typer.Option(metavar="BLOCK:THREAD", help="Print the lines that one thread runs, with its loads and stores."),
     ] = None,
+    quiet: arguments.Quiet = False,
 ) -> None:
     """Run a CUDA program, and find the bugs that a real GPU hides: bad accesses, races, unset values and more."""
     from rich.console import Console
@@ -72,7 +73,8 @@ def check(
     job = prepare(words or [], program_arguments, device=device, device_count=device_count, environment=environment)
     outcome, report = run_checked(job, timeout, accepted, [*(words or []), *program_arguments])
     _write_files(report, json_file, sarif_file, html_file)
-    findings_text.render(report, Console(stderr=True))
+    if not quiet:
+        findings_text.render(report, Console(stderr=True))
     raise typer.Exit(exit_status(outcome, report, error_exitcode))
 
 

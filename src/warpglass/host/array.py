@@ -127,6 +127,8 @@ class Array:
         options: dict[str, Any] = {} if max_version is None else {"max_version": max_version}
         if not copy and dl_device in (None, device):
             view = dlpack.view_of(backend.host_address(self._buffer.address), self._layout, self._buffer)
+            if backend.wants_debug_code:
+                self.set(view.copy())  # The checker cannot see what the other library writes, so all counts as set.
             return dlpack.relabelled(view.__dlpack__(**options), device)
         if copy is False or (dl_device or device) != (dlpack.CPU, 0):
             raise BufferError("a device array can be shared where it is, or copied to the CPU")

@@ -22,7 +22,7 @@ from warpglass.host.hardware.backend import HardwareBackend
 from warpglass.host.layout import Layout, Shape
 from warpglass.host.module import Module
 from warpglass.host.streams import Event, Stream
-from warpglass.host.tools import Profiled
+from warpglass.host.tools import Checked, Profiled
 from warpglass.host.virtual import VirtualBackend
 
 
@@ -126,8 +126,15 @@ class Device:
 
     def reset(self) -> None:
         """Stop kernels, free all memory and clear a fault. Arrays, streams and events are lost; modules are not."""
+        backend = self._context.backend
+        if isinstance(backend, VirtualBackend) and backend.tool:
+            raise UnsupportedError(f"reset() cannot be called inside {backend.tool}(); end the `with` block first")
         self._context.close()
         self._start(self._open_backend)
+
+    def check(self, raises: bool = True) -> AbstractContextManager[Checked]:
+        """Look for bugs in the work of a `with` block. If it `raises`, findings are a FindingsError at the end."""
+        return tools.checking(self._virtual_backend("check"), raises)
 
     def profile(self) -> AbstractContextManager[Profiled]:
         """Predict and explain the time of the launches in a `with` block. Its events report predicted time."""

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import abc
 import contextlib
 import io
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from warpglass.errors import WarpglassError
+from warpglass import settings
+from warpglass.capi import process_stack, python_stack
+from warpglass.errors import CudaError, WarpglassError
 from warpglass.host.virtual import VirtualBackend
+from warpglass.report import notebook, wording
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from warpglass.check.results import Results
+    from warpglass.check.schema import Ending, Report
+
+_STACK_DEPTH = 16
 
 
 class Record(dict[str, Any]):
@@ -23,10 +33,11 @@ class Record(dict[str, Any]):
         return self[name]
 
 
-class _Result:
+class _Result(abc.ABC):
     """Complete once its `with` block has ended."""
 
-    _report: Any = None
+    def __init__(self, report: Any = None) -> None:
+        self._report = report
 
     @property
     def report(self) -> Any:
@@ -35,12 +46,12 @@ class _Result:
             raise WarpglassError("there is no result until the `with` block has ended")
         return self._report
 
+    @abc.abstractmethod
     def html(self) -> str:
         """The page that `--html` writes."""
-        raise NotImplementedError
 
-    def _print(self, console: Console) -> None:
-        raise NotImplementedError
+    @abc.abstractmethod
+    def _print(self, console: Console) -> None: ...
 
     def __str__(self) -> str:
         from rich.console import Console
@@ -53,9 +64,26 @@ class _Result:
         return f"<{type(self).__name__}: still running>" if self._report is None else str(self)
 
     def _repr_html_(self) -> str:
-        from warpglass.report import notebook
-
         return notebook.embed(self.html())
+
+
+class Checked(_Result):
+    """The result of `Device.check`."""
+
+    @property
+    def findings(self) -> list[Record]:
+        """In order. Each has `kind`, `message`, `file`, `line`, `kernel`, `block`, `thread`, `related` and more."""
+        return [_records(finding) for finding in self.report["findings"]]
+
+    def html(self) -> str:
+        from warpglass.report import findings_html
+
+        return findings_html.render(self.report)
+
+    def _print(self, console: Console) -> None:
+        from warpglass.report import findings_text
+
+        findings_text.render(self.report, console)
 
 
 class Profiled(_Result):
@@ -77,16 +105,73 @@ class Profiled(_Result):
         profile_text.render(self.report, console)
 
 
+class FindingsError(WarpglassError):
+    """`Device.check` found bugs. The message is its report, and `checked` its result."""
+
+    def __init__(self, checked: Checked) -> None:
+        super().__init__(f"{wording.counted(len(checked.findings), 'finding')}\n\n{checked}")
+        self.checked = checked
+
+    def __reduce__(self) -> tuple[type[FindingsError], tuple[Checked]]:
+        return type(self), (self.checked,)
+
+
+class _PythonStack:
+    """Lets a finding name the Python line that made an array or a copy."""
+
+    resolve = staticmethod(process_stack.resolve)
+    user_line = staticmethod(process_stack.user_line)
+
+    def backtrace(self) -> tuple[int, ...]:
+        return python_stack.backtrace(_STACK_DEPTH)
+
+
+@contextlib.contextmanager
+def checking(backend: VirtualBackend, raises: bool) -> Iterator[Checked]:
+    from warpglass.check.checker import Checker
+
+    result = Checked()
+    with backend.lent_to("check"):
+        checker = Checker(stack=_PythonStack())
+        checker.attach(backend.machine)
+        try:
+            with backend.drained():
+                yield result
+        finally:
+            checker.detach()
+            result._report = check_report([checker.results()], backend.machine.spec.key)
+    if not result.findings:
+        backend.synchronize()  # which raises a fault that is no kind of finding, such as a failed assertion
+        return
+    with contextlib.suppress(CudaError):
+        backend.synchronize()
+    if raises:
+        raise FindingsError(result)
+
+
+def check_report(parts: Sequence[Results], device: str) -> Report:
+    from warpglass.check import results
+    from warpglass.check.suppressions import Suppressions
+
+    listed = settings.path("SUPPRESSIONS")
+    ending: Ending = {"how": "exit", "status": None, "signal": None}
+    return results.make_report(parts, sys.argv[:1], device, ending, Suppressions([listed] if listed else []))
+
+
 @contextlib.contextmanager
 def profiling(backend: VirtualBackend) -> Iterator[Profiled]:
     from warpglass.profile.profiler import Profiler
 
-    profiler, result = Profiler(backend.machine.spec), Profiled()
-    try:
-        with backend.observed_by(profiler):
-            yield result
-    finally:
-        result._report = profiler.profile()
+    result = Profiled()
+    with backend.lent_to("profile"):
+        profiler = Profiler(backend.machine.spec)
+        backend.machine.observers.append(profiler)
+        try:
+            with backend.drained():
+                yield result
+            backend.synchronize()
+        finally:
+            result._report = profiler.profile()
 
 
 def _records(value: Any) -> Any:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from warpglass import settings
-from warpglass.errors import CudaError
+from warpglass.errors import CudaError, UnsupportedError
 from warpglass.host.backend import Backend, Configuration, Start
 from warpglass.host.interrupts import interruptibly
 from warpglass.machine import transfers
@@ -24,7 +24,6 @@ from warpglass.machine.work import Launch
 if TYPE_CHECKING:
     from warpglass.devices import DeviceSpec
     from warpglass.machine.module import LoadedModule
-    from warpglass.machine.observer import Observer
     from warpglass.ptx.module import Module as Ptx
 
 _machines: weakref.WeakSet[Device] = weakref.WeakSet()
@@ -58,7 +57,8 @@ class VirtualBackend(Backend):
             _report_to_command(self.machine)
         else:
             _machines.add(self.machine)
-        self.wants_debug_code = settings.mode() == "check"
+        self._is_checked = self.wants_debug_code = settings.mode() == "check"
+        self.tool = ""  # the name of the one whose `with` block is running
 
     def close(self) -> None:
         self.machine.collect()
@@ -67,21 +67,38 @@ class VirtualBackend(Backend):
         self.machine.reset()
 
     @contextlib.contextmanager
-    def observed_by(self, tool: Observer, *, debug: bool = False) -> Iterator[None]:
-        """Only one tool can probe a launch, so an enclosing one sees nothing until the block ends."""
-        machine = self.machine
+    def lent_to(self, tool: str) -> Iterator[None]:
+        """Only one tool can probe a launch, so that of a `warpglass` command pauses."""
+        if self.tool:
+            raise UnsupportedError(f"{tool}() cannot start inside {self.tool}(); use one after the other")
         self.synchronize()
-        enclosing = (machine.observers, self.wants_debug_code)
-        machine.observers, self.wants_debug_code = [tool], debug
+        with self._commands_tool_paused():
+            enclosing = (self.machine.observers, self.wants_debug_code)
+            self.tool, self.machine.observers, self.wants_debug_code = tool, [], tool == "check"
+            try:
+                yield
+            finally:
+                self.tool, (self.machine.observers, self.wants_debug_code) = "", enclosing
+
+    @contextlib.contextmanager
+    def drained(self) -> Iterator[None]:
+        """However the block ends, its kernels do too: a tool's memory must outlast the launches that it probes."""
+        engine = self.machine.engine
         try:
             yield
-            self.synchronize()
         except KeyboardInterrupt:
-            machine.engine.interrupt()
+            engine.interrupt()
             raise
         finally:
-            self._wait(machine.engine.synchronize)  # The tool's memory must outlast the launches that it probes.
-            machine.observers, self.wants_debug_code = enclosing
+            self._wait(engine.synchronize)
+
+    def _commands_tool_paused(self) -> contextlib.AbstractContextManager[None]:
+        """A checker follows every device of the process at once, where a profiler only has to be left off the list."""
+        if not self._is_checked:
+            return contextlib.nullcontext()
+        from warpglass.capi import contexts, observers
+
+        return observers.process_check().paused(contexts.every)
 
     def allocate(self, size: int) -> int:
         self._require_no_fault()
@@ -132,7 +149,11 @@ class VirtualBackend(Backend):
 
         def start(params: bytes, stream: Stream | None) -> None:
             self._require_no_fault()
-            (stream or default_stream).enqueue(Launch(kernel, grid, block, shared_bytes, params, cooperative))
+            launch, target = Launch(kernel, grid, block, shared_bytes, params, cooperative), stream or default_stream
+            if self.machine.observers:  # A checker waits for the kernel.
+                self._wait(lambda: target.enqueue(launch))
+            else:
+                target.enqueue(launch)
 
         return start
 

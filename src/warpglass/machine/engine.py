@@ -109,6 +109,7 @@ class Engine:
         self.handle: int = self._library.wg_engine_create()
         self.state = structs.EngineState.from_address(self.handle)
         self.provide_heap: Callable[[], tuple[int, int]] | None = None  # the address and size of malloc's heap
+        self.on_launch: Callable[[], None] | None = None  # called the first time that each Launcher is submitted
         self.child_error: WarpglassError | None = None  # why a launch from the device was refused
         self.probe_child: Callable[[Launcher], Launcher] | None = None  # lets a tool observe those launches
         self._fault: Fault | None = None

@@ -217,6 +217,8 @@ class Launcher:
         description, engine = program.description, module.engine
         if description.program["local_bytes"] > 2 * module.spec.max_local_bytes_per_thread:
             raise CudaError("cudaErrorInvalidValue", "the kernel needs more local memory than a thread can have")
+        if engine.on_launch:
+            engine.on_launch()
         if description.uses_heap and engine.provide_heap:
             engine.state.heap_start, engine.state.heap_bytes = engine.provide_heap()
         symbols = (ctypes.c_uint64 * len(description.symbols))(

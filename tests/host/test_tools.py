@@ -1,0 +1,121 @@
+"""`Device.check` and `Device.profile`, and scripts under the commands of those names."""
+
+import json
+
+import numpy as np
+import pytest
+from support import programs
+
+import warpglass as wg
+
+SOURCE = """
+__device__ int offset;
+__global__ void gather(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x + offset]; }
+__global__ void collide(int* out) { *out = threadIdx.x; }
+__global__ void choose(const int* in, int* out) { if (in[0]) *out = 1; }
+__global__ void local(int* out, int index) { int cells[4] = {}; cells[index] = 1; *out = 0; }
+__global__ void give_up() { __trap(); }
+"""
+SCRIPT = f"""import warpglass as wg
+gpu = wg.Device()
+module = gpu.compile({SOURCE!r})
+values = gpu.zeros(32, "i4")
+gpu.zeros(8), gpu.synchronize()
+module.gather[1, 32](values, gpu.empty(32, "i4"))
+with gpu.profile() as profiled:
+    module.collide[1, 1](values)
+module.collide[1, 64](values)
+print(len(profiled.launches), values[1])
+"""
+
+
+@pytest.fixture
+def virtual():
+    return wg.Device("h100")
+
+
+@pytest.fixture
+def kernels(virtual):
+    return virtual.compile(SOURCE)
+
+
+def test_a_clean_block_has_no_findings_and_sees_earlier_state(virtual, kernels):
+    values, out = virtual.array(np.arange(34), "i4"), virtual.empty(32, "i4")
+    kernels.variable("offset").set(2)
+    with virtual.check() as checked:
+        kernels.gather[1, 32](values, out)
+        with pytest.raises(wg.WarpglassError, match="until the `with` block has ended"):
+            checked.findings  # noqa: B018
+    assert (checked.findings, checked.report["launches"]) == ([], 1)
+    assert list(out) == list(range(2, 34))
+
+
+def test_findings_raise_at_the_end_with_their_lines(virtual, kernels):
+    with pytest.raises(wg.FindingsError, match="out-of-bounds") as raised, virtual.check():
+        kernels.gather[1, 33](virtual.zeros(32, "i4"), virtual.zeros(33, "i4"))
+    (finding,) = raised.value.checked.findings
+    assert (finding.kind, finding["line"], finding.kernel, finding.thread) == ("out-of-bounds", 3, "gather", [32, 0, 0])
+    assert finding.related[0].file == __file__
+
+
+@pytest.mark.parametrize(
+    ("kind", "launch"),
+    [
+        ("race", lambda gpu, kernels: kernels.collide[1, 64](gpu.zeros(1, "i4"))),
+        ("uninitialized", lambda gpu, kernels: kernels.choose[1, 1](gpu.empty(1, "i4"), gpu.zeros(1, "i4"))),
+        ("out-of-bounds", lambda gpu, kernels: kernels.local[1, 1](gpu.zeros(1, "i4"), 4)),
+        ("out-of-bounds", lambda gpu, kernels: kernels.gather[1, 2](np.zeros(2, "i4"), np.zeros(1, "i4"))),
+        ("invalid-pointer", lambda gpu, kernels: kernels.collide[1, 1](None)),
+    ],
+)
+def test_each_block_has_its_own_findings(virtual, kernels, kind, launch):
+    with virtual.check(raises=False) as checked:
+        launch(virtual, kernels)
+    assert [finding.kind for finding in checked.findings] == [kind]
+    assert kind in str(checked)
+
+
+def test_what_another_library_writes_counts_as_set(virtual, kernels):
+    with virtual.check():
+        values = virtual.empty(1, "i4")
+        np.from_dlpack(values)[0] = 1
+        kernels.choose[1, 1](values, values)
+
+
+def test_a_fault_that_is_no_finding_is_still_raised(virtual, kernels):
+    with pytest.raises(wg.CudaError, match="trap"), virtual.check(raises=False):
+        kernels.give_up[1, 1]()
+
+
+def test_a_profile_has_only_its_blocks_launches(virtual, kernels):
+    values = virtual.zeros(1024, "i4")
+    kernels.collide[1, 1](values)
+    with virtual.profile() as profiled:
+        start = virtual.record()
+        kernels.gather[2, 1024](values, virtual.empty(1024, "i4"))
+        elapsed_ms = virtual.record().milliseconds_since(start)
+    kernels.collide[1, 1](values)
+    (launch,) = profiled.launches
+    assert (launch.name, launch.grid, launch.block) == ("gather", [2, 1, 1], [1024, 1, 1])
+    assert launch.metrics["l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"] == 2 * 1024 * 4 // 32
+    assert 0 < launch.time_us <= 1000 * elapsed_ms + 0.01
+    assert "gather" in str(profiled)
+
+
+def test_tools_do_not_nest_and_an_exception_leaves_the_device_usable(virtual, kernels):
+    with pytest.raises(wg.UnsupportedError, match=r"profile\(\) cannot start inside check\(\)"):  # noqa: SIM117
+        with virtual.check(), virtual.profile():
+            pass
+    with virtual.check(raises=False) as checked:
+        kernels.collide[1, 64](virtual.zeros(1, "i4"))
+    assert len(checked.findings) == 1
+
+
+def test_a_script_under_the_commands(tmp_path):
+    script, out = programs.source_file(SCRIPT, "script.py"), tmp_path / "out.json"
+    result = programs.run(script, "--json", out, command="check")
+    assert (result.status, result.stdout) == (1, "1 0\n"), result.stderr
+    report = json.loads(out.read_text())
+    assert ([finding["kind"] for finding in report["findings"]], report["launches"]) == (["race"], 2)
+    assert programs.output(script, "--json", out, command="profile") == "1 0\n"
+    assert [launch["name"] for launch in json.loads(out.read_text())["launches"]] == ["gather", "collide"]
