@@ -150,6 +150,15 @@ def test_defines_and_include_folders(tmp_path):
     assert out[0] == 42
 
 
+def test_a_module_never_mixes_two_versions_of_its_file(tmp_path):
+    path = tmp_path / "kernel.cu"
+    path.write_text("template <int N> __global__ void put(int* out) { *out = N; }")
+    module = wg.Device().compile(path)
+    path.write_text("template <int N> __global__ void put(int* out) { *out = -N; }")
+    with pytest.raises(wg.BuildError, match="has changed"):
+        module["put<1>"]
+
+
 def test_a_type_that_no_kernel_uses_has_a_dtype_too(kernels_file):
     module = wg.Device("h100").compile(kernels_file)
     assert module.dtype("OnlyOnHost") == np.dtype([("letter", "i1"), ("weight", "f8")], align=True)

@@ -51,7 +51,8 @@ def _run_cell(line: str, cell: str, *, shows_pages: bool) -> int:
         status = _relay([sys.executable, "-P", "-m", "warpglass", mode, str(source), "-I.", *options, *words], source)
         if page.exists():
             html = notebook.embed(_shortened(page.read_text(encoding="utf-8"), source))
-            display({"text/html": html, "text/plain": f"<the report of warpglass {mode}>"}, raw=True)
+            forms = {"text/html": html, "text/plain": f"<the report of warpglass {mode}>"}
+            display(forms, raw=True)  # type: ignore[no-untyped-call]
         elif status:
             print(f"exit status {status}", file=sys.stderr)
     return status

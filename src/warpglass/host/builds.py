@@ -115,6 +115,8 @@ def plain_name(symbol: str) -> str:
 
 
 def _compile(source: Source, addition: str, *, debug: bool) -> str:
+    if source.path and read_source(source.path)[0] != source.text:
+        raise BuildError(f"{source.path} has changed since this module was made; compile it again")
     code = source.path or source.text
     if addition:
         original = f'#include "{source.path}"' if source.path else source.text

@@ -110,7 +110,7 @@ class Module:
         build, wanted = self._build, _without_spaces(name)
         if name in build.entries:
             return build, name
-        for spell in (plain_name, readable, _unqualified):
+        for spell in (plain_name, readable, _unqualified, _bare):
             entries = [entry for entry in build.entries if _without_spaces(spell(entry)) == wanted]
             if len(entries) == 1:
                 return build, entries[0]
@@ -135,7 +135,12 @@ class Module:
 
 
 def _unqualified(entry: str) -> str:
-    return readable(entry).partition("<")[0].rpartition("::")[2]
+    name, bracket, arguments = readable(entry).partition("<")
+    return name.rpartition("::")[2] + bracket + arguments
+
+
+def _bare(entry: str) -> str:
+    return _unqualified(entry).partition("<")[0]
 
 
 def _without_spaces(name: str) -> str:

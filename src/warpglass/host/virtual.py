@@ -40,7 +40,9 @@ def _report_to_command(machine: Device) -> None:
     """Under `warpglass run`, `check` or `profile`, a device is one more context of the process."""
     from warpglass.capi import build, contexts
 
-    ctypes.CDLL(str(build.library_folder() / "libcuda.so.1"))  # It ends the process's reports, even at a signal.
+    # From its first call on, our driver library hands in the process's reports, however it ends.
+    driver = ctypes.CDLL(str(build.library_folder() / "libcuda.so.1"))
+    driver.cuDriverGetVersion(ctypes.byref(ctypes.c_int()))
     contexts.adopt(machine)
 
 
