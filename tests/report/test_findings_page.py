@@ -12,7 +12,13 @@ def test_a_finding_has_all_that_a_learner_needs(open_page):
     text = page.inner_text("article")
     for part in ("flip.cu:7:12", "thread (224,0,0)", "thread (31,0,0)", "variable tile", "in mirror", "__syncthreads"):
         assert part in text
-    assert page.locator("mark").all_inner_texts() == ["tile", "tile", "mirror", "tile"]
+    assert page.locator("mark").all_inner_texts() == ["tile[255 - t]", "tile[t] = in[i]", "mirror(t)", "tile[255 - t]"]
+
+
+def test_names_in_backticks_are_set_as_code(open_page):
+    page = open_page(findings_html.render(check_report(race(message="`a<b>` and `c`"), race(message="one ` alone"))))
+    assert page.locator("h2").all_inner_texts() == ["a<b> and c", "one ` alone"]
+    assert page.locator("h2 code").all_inner_texts() == ["a<b>", "c"]
 
 
 def test_the_keyboard_chooses_a_kind(open_page):

@@ -6,14 +6,14 @@ from warpglass.report import findings_text
 RACE = """\
 /project/flip.cu:7:12: error: race: A read races with a write.
      7 | return tile[255 - t];
-       |        ^~~~
+       |        ^~~~~~~~~~~~~
  where: in kernel flip<float>, thread (224,0,0) of block (0,0,0); 1,000,000 times in all
   what: byte 124 of variable tile (1,024 bytes of shared memory)
  calls: /project/flip.cu:17:14 in flip<float>
         /project/flip.cu:7:12 in mirror
 /project/flip.cu:16:5: note: the write, by thread (31,0,0) of block (0,0,0)
     16 | tile[t] = in[i];
-       | ^~~~
+       | ^~~~~~~~~~~~~~~
    fix: Put __syncthreads() between them.
 
 warpglass: 1 finding in 3 launches (1 race)
@@ -46,7 +46,10 @@ def test_a_removed_working_folder_does_no_harm(tmp_path, monkeypatch):
         ("\t\tx =\tbad;", 7, ["x = bad;", "    ^~~"]),
         ("/* 漢字 */ bad", 10, ["/* 漢字 */ bad", "           ^~~"]),
         ("/*\x07*/bad", 6, [r"/*\x07*/bad", "        ^~~"]),
-        ("    bad();", 1, ["bad();", "^~~"]),
+        ("    bad();", 1, ["bad();", "^~~~~"]),
+        ("if (a[i] > 0) f();", 5, ["if (a[i] > 0) f();", "    ^~~~~~~~"]),
+        ("for (;;) {  // wait", 1, ["for (;;) {  // wait", "^~~~~~~~"]),
+        ("}", 1, ["}", "^"]),
         ("short;", 99, ["short;"]),
         ("short;", 0, ["short;"]),
         ("", 5, []),
@@ -59,7 +62,7 @@ def test_the_caret_is_under_its_column(source, column, expected):
 
 def test_a_very_long_line_is_cut_around_the_caret():
     source, caret = text_of(race(source="a+" * 5000 + "bad" + "+b" * 5000, column=10001)).splitlines()[1:3]
-    assert len(source) < 200
+    assert len(source) < 240
     assert source.index("bad") == caret.index("^")
 
 
@@ -67,6 +70,13 @@ def test_a_deep_call_chain_keeps_its_ends():
     text = text_of(race(calls=[place(depth, "") | {"function": f"f{depth}"} for depth in range(1, 101)]))
     assert [f"in f{depth}\n" in text for depth in (1, 50, 100)] == [True, False, True]
     assert "92 more calls" in text
+
+
+def test_a_note_on_the_same_spot_does_not_quote_it_again():
+    other_side = place(7, "    return tile[255 - t];", 12) | {"note": "the write", "block": None, "thread": None}
+    text = text_of(race(related=[other_side]))
+    assert "flip.cu:7:12: note: the write" in text
+    assert text.count("return tile") == 1
 
 
 def test_a_finding_without_a_line():
@@ -101,5 +111,5 @@ def test_the_ending_and_notes_are_told(ending, expected):
 
 def test_users_text_stays_text():
     text = text_of(awkward_finding())
-    assert text.count(AWKWARD_SHOWN) == 11
+    assert text.count(AWKWARD_SHOWN) == 10
     assert text.replace("\n", "").isprintable()

@@ -40,7 +40,8 @@ def _finding(finding: Finding, console: Console) -> None:
     for related in finding["related"]:
         where = words.place(related)
         say(console, (f"{where}: " if where else "  ", "bold"), ("note: ", "bold cyan"), words.note(related))
-        quote(console, related["line"], Excerpt.of(related["source"], related["column"]), "bold cyan")
+        if where != words.place(finding):
+            quote(console, related["line"], Excerpt.of(related["source"], related["column"]), "bold cyan")
     if finding["fix"]:
         _fact(console, "fix", finding["fix"], "bold green")
 
