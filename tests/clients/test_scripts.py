@@ -65,3 +65,23 @@ def test_a_profile_counts_by_python_line(script, kernel, comment, tmp_path):
     for launch in launches:
         loading = [line for line in launch["detail"]["lines"] if line["metrics"].get(GLOBAL_LOADS)]
         assert place(script, comment) in [f"{line['file']}:{line['line']}" for line in loading]
+
+
+def findings(script, folder, *arguments, env=None):
+    report = folder / "check.json"
+    result = programs.warpglass("check", SCRIPTS / script, "--json", report, "--", *arguments, env=env)
+    assert result.status == 1, result.stderr
+    return {(each["kind"], f"{each['file']}:{each['line']}") for each in json.loads(report.read_text())["findings"]}
+
+
+def test_findings_name_python_lines(tmp_path):
+    assert findings("mistakes.py", tmp_path) == {
+        ("out-of-bounds", place("mistakes.py", "reads past the end")),
+        ("out-of-bounds", place("mistakes.py", "overflows")),
+        ("invalid-free", place("mistakes.py", "not the start")),
+    }
+
+
+def test_check_knows_the_bounds_of_a_triton_tensor(tmp_path, triton_environment):
+    found = findings("triton_kernels.py", tmp_path, "3", env=triton_environment)
+    assert found == {("out-of-bounds", place("triton_kernels.py", "may stray"))}

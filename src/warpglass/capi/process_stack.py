@@ -14,6 +14,7 @@ from warpglass.capi.shim import core
 
 _SECONDS_TO_RESOLVE = 15
 _GENERATED_FILE = re.compile(r"tmpxft_|\.stub\.c$|\.cudafe1\.")
+_PYTHON_CLIENT = re.compile(r"-packages/|/libffi|/cuda_utils\.|/pycuda/")
 _TOOLKIT_HEADER = re.compile(r"^/usr/(include|lib)/|/nvidia/cu\d+/|/toolchain/include/|/include/(crt|cccl)/")
 
 
@@ -35,7 +36,7 @@ def caller() -> int:
 
 def backtrace(depth: int = 16) -> tuple[int, ...]:
     """Addresses of the calls that led to the API call in progress, innermost first. Resolve them only if needed."""
-    if in_python := python_stack.backtrace(depth):
+    if (in_python := python_stack.backtrace(depth)) and not _is_users_library(caller()):
         return in_python
     addresses = (ctypes.c_size_t * depth)()
     return tuple(addresses[: core.library().wg_backtrace(addresses, depth)])
@@ -65,6 +66,13 @@ def user_line(addresses: tuple[int, ...]) -> SourceFrame | None:
         if not found_twin and len(frames) > 1 and frames[0].function == frames[1].function:
             frames = frames[1:]  # addr2line gives an inlined function with no mangled name its caller's name
     return next((frame for frame in frames if frame.is_users), None)
+
+
+@functools.cache
+def _is_users_library(address: int) -> bool:
+    """Whether code is in a CUDA library of the user's own that Python has loaded, rather than in a client."""
+    binary = os.fsdecode(core.library().wg_locate(address, ctypes.byref(ctypes.c_size_t())) or b"")
+    return bool(binary) and not _PYTHON_CLIENT.search(binary)
 
 
 def _launches_for(stub: str, function: str) -> bool:

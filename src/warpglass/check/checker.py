@@ -28,6 +28,7 @@ _LIMITS = {
 _OPTIMISED = (
     "Kernels were built with optimisation, which removes some faulty accesses; build with -G to check them all."
 )
+_OPTIMISED_PYTHON = "Numba and Triton optimise kernels, which removes some faulty accesses."
 
 
 class Checker:
@@ -94,8 +95,10 @@ class Checker:
     def _notes(self) -> list[str]:
         monitor = self._monitor
         notes = [note for limit, note in _LIMITS.items() if monitor.detector.state.limits & limit]
-        if any(program.notes["is_optimised"] and not program.is_ours for program in list(monitor.programs.values())):
-            notes.append(_OPTIMISED)
+        optimised = [
+            each for each in list(monitor.programs.values()) if each.notes["is_optimised"] and not each.is_ours
+        ]
+        notes += sorted({_OPTIMISED_PYTHON if program.is_from_python else _OPTIMISED for program in optimised})
         if monitor.host.faults:
             notes.append("A kernel was stopped before its end, so the rest of its work was not checked.")
         if monitor.has_called_libraries:

@@ -209,6 +209,8 @@ class HostFindings:
         for tracked in list(self._allocations.live.values()):
             if not tracked.maker.purpose and tracked.maker.caller and tracked.maker.kind is not MemoryKind.REGISTERED:
                 held[tracked.maker].append(tracked)
+        if which == "auto":  # Python's clients leave freeing to the garbage collector, which may not run at exit.
+            held = {maker: group for maker, group in held.items() if not self._callers.is_python(maker.caller)}
         if not held or which == "none" or (which == "auto" and not self.frees_any()):
             return []
         return [self._leak(maker, group) for maker, group in held.items()]

@@ -92,6 +92,10 @@ class Callers:
         """Innermost first."""
         return self._stack.resolve(self._addresses[caller]) if self._stack and caller else ()
 
+    def is_python(self, caller: int) -> bool:
+        """The stack of a Python program has negative numbers in place of addresses."""
+        return any(address < 0 for address in self._addresses[caller])
+
     def locate(self, caller: int) -> Whereabouts:
         own = self._stack.user_line(self._addresses[caller]) if self._stack and caller else None
         if own is None:

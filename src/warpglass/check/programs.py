@@ -58,6 +58,10 @@ class CheckedProgram:
     def is_ours(self) -> bool:
         return self.entry.startswith("stream_") and not self.notes["frames"]
 
+    @property
+    def is_from_python(self) -> bool:
+        return any(text.endswith(".py") for text in self.notes["strings"])
+
     def describe_launch(self, operation: r.Operation, launcher: Launcher) -> None:
         operation.program, operation.threads = self.number, math.prod(self.block)
         operation.grid_x, operation.grid_y = launcher.grid[:2]

@@ -11,7 +11,8 @@ from typing import Any
 
 from warpglass.clients import source_lines
 
-_LINE_OPTIONS = {b"-G", b"--device-debug", b"-lineinfo", b"--generate-line-info"}
+_DEBUG_OPTIONS = {b"-G", b"--device-debug"}
+_LINE_OPTIONS = {b"-lineinfo", b"--generate-line-info"}
 
 
 def hide_nvjitlink(loader: Any) -> None:
@@ -36,8 +37,11 @@ def adapt_nvrtc(nvrtc: Any) -> None:
     @functools.wraps(compile_program)
     def compile_with_lines(prog: Any, numOptions: int, options: Sequence[bytes] | None) -> Any:
         given = list(options or ())[:numOptions]
-        if source_lines.wanted() and _LINE_OPTIONS.isdisjoint(given):
-            return compile_program(prog, len(given) + 1, [*given, b"-lineinfo"])
+        if source_lines.wanted() and _DEBUG_OPTIONS.isdisjoint(given):
+            given = [option for option in given if option not in _LINE_OPTIONS]
+            return compile_program(
+                prog, len(given) + 1, [*given, b"-G" if source_lines.unoptimised() else b"-lineinfo"]
+            )
         return compile_program(prog, numOptions, options)
 
     nvrtc.nvrtcCreateProgram, nvrtc.nvrtcCompileProgram = create_located, compile_with_lines
@@ -54,9 +58,11 @@ def adapt_core(core: Any) -> None:
         def __init__(self, code: Any, code_type: str, options: Any = None) -> None:
             self._is_ptx = str(code_type).lower() == "ptx"
             if source_lines.wanted() and str(code_type).lower() == "c++" and isinstance(code, str):
-                code, options = source_lines.located(code), options or core.ProgramOptions()
-                if dataclasses.is_dataclass(options) and not options.debug:  # type: ignore[union-attr]
-                    options = dataclasses.replace(options, lineinfo=True)  # type: ignore[type-var]
+                code, options = source_lines.located(code), options or {}
+                options = core.ProgramOptions(**options) if isinstance(options, dict) else options
+                # Numba links its C++ helpers to optimised code, which `check` must not take for unoptimised.
+                debug = bool(options.debug or (source_lines.unoptimised() and not options.relocatable_device_code))
+                options = dataclasses.replace(options, debug=debug, lineinfo=not debug)
             super().__init__(code, code_type, options)
 
         def compile(self, target_type: str, *arguments: Any, **keywords: Any) -> Any:

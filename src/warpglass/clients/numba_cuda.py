@@ -6,10 +6,13 @@ import functools
 import importlib.util
 import inspect
 import sys
+import warnings
 from typing import Any
 
 from warpglass.capi import process
 from warpglass.clients import source_lines
+
+_NO_SOURCE = ".*Could not find source for function"  # of the kernels that Numba generates, for ufuncs
 
 
 def adapt_compiler(compiler: Any) -> None:
@@ -21,12 +24,14 @@ def adapt_compiler(compiler: Any) -> None:
     if original is None:  # Numba's own simulator
         return
     signature = inspect.signature(original)
+    warnings.filterwarnings("ignore", message=".*LTO requires nvjitlink")  # Installing it would not help.
 
     @functools.wraps(original)
     def compile_cuda(*arguments: Any, **keywords: Any) -> Any:
         call = signature.bind(*arguments, **keywords)
         if source_lines.wanted() and not call.arguments.get("debug"):
             call.arguments["lineinfo"] = True
+            warnings.filterwarnings("ignore", message=_NO_SOURCE)
         return original(*call.args, **call.kwargs)
 
     for name in ("numba.cuda.dispatcher", "numba.cuda.compiler"):

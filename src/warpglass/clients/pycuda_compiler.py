@@ -27,8 +27,8 @@ def _compile(source: str, options: Sequence[str], *_how: object, **_more: object
     from pycuda.driver import CompileError
 
     flags = [option for option in options if not option.startswith("-lcuda")]
-    if settings.mode() == "check":
-        flags.append("-G")  # The optimiser deletes some mistakes.
+    if source_lines.unoptimised():
+        flags.append("-G")
     try:
         ptx = nvcc.compile_ptx(source_lines.located(source), devices.load(settings.device()).ptx_target, flags=flags)
     except BuildError as error:

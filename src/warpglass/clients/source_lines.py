@@ -18,6 +18,11 @@ def wanted() -> bool:
     return settings.mode() != "run" or settings.switch("LINE_INFO")
 
 
+def unoptimised() -> bool:
+    """Whether to compile CUDA C++ with -G, since the optimiser deletes some of the mistakes that `check` looks for."""
+    return settings.mode() == "check"
+
+
 def located(source: str) -> str:
     """CUDA C++ with a #line that points at its string in a calling Python file, if it is in one."""
     if "#line" in source:

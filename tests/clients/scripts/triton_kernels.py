@@ -52,7 +52,7 @@ if len(sys.argv) == 1:
     right_answers()
 else:
     try:
-        double[(1,)](values, values, int(sys.argv[1]))
+        double[(1,)](values, values.copy(), int(sys.argv[1]))
     except Exception as error:
         print("raised", type(error).__name__)
         sys.exit()
