@@ -1,18 +1,20 @@
 """Profiles examples/blur.cu and photographs the page as docs/images/profile.png. Needs Chromium on PATH."""
 
+import io
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
 IMAGE = ROOT / "docs" / "images" / "profile.png"
 WIDTH = 1280
 MARGIN = 12
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-lcd-text"]  # grey edges on text make a smaller file
+FLAGS = ["--disable-gpu", "--disable-quic"]
 
 
 def photograph(page_file: Path, chromium: str) -> bytes:
@@ -33,7 +35,8 @@ def main() -> None:
         page_file = Path(folder) / "blur.html"
         command = [sys.executable, "-m", "warpglass", "profile", "examples/blur.cu", "--html", str(page_file)]
         subprocess.run(command, cwd=ROOT, check=True)
-        IMAGE.write_bytes(photograph(page_file, chromium))
+        image = Image.open(io.BytesIO(photograph(page_file, chromium)))
+    image.quantize(256, Image.Quantize.MEDIANCUT).save(IMAGE, optimize=True)
     print(f"wrote {IMAGE} ({IMAGE.stat().st_size:,} bytes)")
 
 
