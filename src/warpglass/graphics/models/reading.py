@@ -21,6 +21,7 @@ Warn = Callable[[str], None]
 
 MOST_FILE_BYTES = 2**30
 _FORMATS = {".obj": "OBJ", ".gltf": "glTF", ".glb": "glTF", ".ply": "PLY", ".stl": "STL"}
+_STL_HEADER_BYTES, _STL_FACE_BYTES = 84, 50
 _MERGED_LIBRARY = "<materials>"
 
 
@@ -39,6 +40,8 @@ def read_scene(path: Path, warn: Warn) -> trimesh.Scene:
         data = _plain_obj(data, assets, warn)
     elif suffix == ".ply":
         _check_ply_length(data)
+    elif suffix == ".stl":
+        data = _plain_stl(data)
     try:
         with _complaints_passed_to(warn):
             return trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, process=False)  # type: ignore[arg-type]
@@ -113,6 +116,16 @@ def _check_ply_length(data: bytes) -> None:
         present = len(body.strip().splitlines())
         if present < promised:
             raise GraphicsError(f"it is cut short: the header promises {promised} rows, and there are {present}")
+
+
+def _plain_stl(data: bytes) -> bytes:
+    """trimesh takes a binary file for text unless its length is exact, and needs text to be UTF-8."""
+    length = _STL_HEADER_BYTES + _STL_FACE_BYTES * int.from_bytes(data[80:_STL_HEADER_BYTES], "little")
+    if len(data) >= length:
+        return data[:length]
+    if b"endsolid" not in data.lower():
+        raise GraphicsError("it is cut short, or is not an STL file")
+    return data.decode(errors="replace").encode()
 
 
 @contextmanager

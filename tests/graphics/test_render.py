@@ -1,0 +1,211 @@
+"""`warpglass render`, and the model files that it reads."""
+
+import base64
+import io
+import re
+
+import numpy as np
+import pytest
+import trimesh
+from PIL import Image
+from support import programs
+
+from warpglass.cli.render import render
+from warpglass.errors import WarpglassError
+from warpglass.graphics.models import model
+
+CORNERS = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
+PLY = (
+    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+    "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n"
+)
+RED_OVER_BLUE = Image.fromarray(np.array([[[255, 0, 0]] * 8] * 4 + [[[0, 0, 255]] * 8] * 4, np.uint8))
+
+
+def written(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def loaded(path):
+    warnings = []
+    return model.load(path, warnings.append).parts, warnings
+
+
+def picture_of(path, **options):
+    render(path, path.with_name("out.png"), "64x64", **options)
+    return np.array(Image.open(path.with_name("out.png"))).astype(int)
+
+
+def coverage(picture):
+    return (picture != picture[0, 0]).any(axis=2)
+
+
+def test_the_command_writes_a_picture_and_a_page(tmp_path):
+    name = "<b>ball&.obj"
+    written(tmp_path / name, "usemtl <i>gone\n" + trimesh.creation.icosphere(2).export(file_type="obj"))
+    result = programs.warpglass("render", name, "-o", "a.png", "--size", "101x75", "--html", "a.html", cwd=tmp_path)
+    assert (result.status, result.stdout) == (0, "")
+    assert "no material named '<i>gone'" in result.stderr
+    culled = re.search(r"of 320 primitives; (\d+) culled by facing", result.stderr)[1]
+    assert 160 < int(culled) < 240
+    assert Image.open(tmp_path / "a.png").size == (101, 75)
+
+    page = (tmp_path / "a.html").read_text()
+    assert f"{culled} culled by facing" in page
+    assert "<b>ball" not in page and "<i>gone" not in page
+    images = re.findall(r'src="data:image/png;base64,([^"]+)" alt="([^"]+)"', page)
+    assert [title for _, title in images] == ["Picture", "Wireframe", "Depth", "Overdraw", "Quad use"]
+    for data, _ in images:
+        assert 0.1 < coverage(np.array(Image.open(io.BytesIO(base64.b64decode(data))))).mean() < 0.6
+
+
+def test_the_command_refuses_with_status_2(tmp_path):
+    written(tmp_path / "bad.obj", CORNERS + "f 1 2 9\n")
+    result = programs.warpglass("render", "bad.obj", "-o", "a.png", cwd=tmp_path)
+    assert result.status == 2
+    assert result.stderr == "warpglass: bad.obj: line 5: vertex index 9 is out of range: there are 4, counted from 1\n"
+    assert not (tmp_path / "a.png").exists()
+
+
+def test_every_format_gives_the_same_framed_picture(tmp_path):
+    box = trimesh.creation.box((1, 2, 3)).apply_translation((500, 0, 0))
+    masks = []
+    for suffix in ("obj", "ply", "stl", "glb", "gltf"):
+        box.export(tmp_path / f"box.{suffix}")
+        masks.append(coverage(picture_of(tmp_path / f"box.{suffix}", up="y")))
+    assert all((mask == masks[0]).all() for mask in masks)
+    assert masks[0].mean() > 0.3
+    assert masks[0].sum() == masks[0][1:-1, 1:-1].sum()
+
+
+@pytest.mark.parametrize("suffix", ["obj", "glb"])
+def test_a_texture_is_the_right_way_up(tmp_path, suffix):
+    square = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], float)
+    visual = trimesh.visual.TextureVisuals(uv=square[:, :2], image=RED_OVER_BLUE)
+    trimesh.Trimesh(square, [[0, 1, 2], [0, 2, 3]], visual=visual).export(tmp_path / f"square.{suffix}")
+    picture = picture_of(tmp_path / f"square.{suffix}", azimuth=0, elevation=0)
+    assert (picture[18, 32].argmax(), picture[46, 32].argmax()) == (0, 2)
+
+
+def test_a_translucent_face_shows_what_is_behind_it(tmp_path):
+    written(tmp_path / "m.mtl", "newmtl glass\nKd 1 0 0\nd 0.5\nnewmtl wall\nKd 0 0 1\n")
+    behind = CORNERS.replace(" 0\n", " -0.1\n")
+    text = f"mtllib m.mtl\n{CORNERS}usemtl glass\nf 1 2 3 4\n{behind}usemtl wall\nf 5 6 7 8\n"
+    picture = picture_of(written(tmp_path / "m.obj", text), azimuth=0, elevation=0, shader="unlit")
+    assert abs(picture[32, 32] - (128, 0, 128)).max() <= 1
+
+
+def test_a_point_cloud_is_drawn(tmp_path):
+    trimesh.PointCloud(np.eye(3), colors=[[0, 255, 0, 255]] * 3).export(tmp_path / "cloud.ply")
+    assert (picture_of(tmp_path / "cloud.ply") == (0, 255, 0)).all(axis=2).sum() == 3 * 4
+
+
+def test_bad_triangles_are_counted_and_do_not_spoil_the_framing(tmp_path, capsys):
+    text = CORNERS + "f 1 2 3 4\nv nan 0 0\nv 0 -1e30 0\nf 1 2 5\nf 1 1 2\nf 1 2 6\n"
+    assert coverage(picture_of(written(tmp_path / "m.obj", text))).mean() > 0.4
+    assert "drew 3 of 5 primitives; 1 NaN or infinite; 1 degenerate; 1 clipped" in capsys.readouterr().err
+
+
+def test_a_scene_places_and_mirrors_its_instances(tmp_path):
+    scene = trimesh.Scene()
+    scene.add_geometry(trimesh.creation.box(), geom_name="box")
+    scene.graph.update("mirrored", matrix=np.diag([-1.0, 1, 1, 1]) + 3 * np.eye(4, k=3), geometry="box")
+    scene.export(tmp_path / "two.glb")
+    parts, _ = loaded(tmp_path / "two.glb")
+    assert sorted(part.positions[:, 0].mean() for part in parts) == [-0.75, 0.75]
+    assert all(trimesh.Trimesh(part.positions, part.indices).volume > 0 for part in parts)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CORNERS + "f 1 2 3 4",
+        (CORNERS + "f 1 2 3 4\n").replace("\n", "\r\n"),
+        CORNERS + "f -4 -3 -2 -1\nv 9 9 9\n",
+        "f 1 2 3 4\n" + CORNERS,
+        "\ufeff" + CORNERS.replace(" ", "\t").replace("\n", " 1.0 # weight\n  ") + "f 1 2 \\\n 3 4 # a quad\n",
+        CORNERS + "vn 0 0 1\nvt 0.5\nf 1//1 2//1 3//-1\nf 1/1 3/1 4/1\n",
+        CORNERS + "vn 0 0 1\nvt 0 0 0\no a\ng b\ns off\nf 1/1/1 2/1/1 3/1/1 4/1/1\n",
+    ],
+)
+def test_the_ways_to_write_a_square_in_obj(tmp_path, text):
+    (part,), warnings = loaded(written(tmp_path / "m.obj", text))
+    assert part.positions[part.indices][..., :2].tolist() == [[[-1, -1], [1, -1], [1, 1]], [[-1, -1], [1, 1], [-1, 1]]]
+    assert (warnings, part.image) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("library", "warning"),
+    [
+        (None, "cannot read 'm.mtl'"),
+        ("newmtl other\n", "no material named 'paint'"),
+        ("newmtl paint\nmap_Kd gone.png\n", "cannot read 'gone.png'"),
+        ("newmtl paint\nmap_Kd text.png\n", "'text.png': it is not a picture"),
+    ],
+)
+def test_a_missing_material_is_a_warning(tmp_path, library, warning):
+    written(tmp_path / "text.png", "no picture")
+    if library:
+        written(tmp_path / "m.mtl", library)
+    path = written(tmp_path / "m.obj", f"mtllib m.mtl\nusemtl paint\n{CORNERS}vt 0 0\nf 1/1 2/1 3/1\n")
+    (part,), warnings = loaded(path)
+    assert len(part.indices) == 1
+    assert warnings[0].startswith(f"{path}: ") and warning in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("m.obj", "", "is empty"),
+        ("m.obj", "# nothing\n", "no triangles"),
+        ("m.obj", bytes(range(256)), "no triangles"),
+        ("m.obj", CORNERS + "f 0 1 2", "line 5: vertex index 0 is out of range"),
+        ("m.obj", CORNERS + "f -5 1 2", "line 5: vertex index -5 is out of range"),
+        ("m.obj", CORNERS + "f 1//1 2//1 3//1", "line 5: normal index 1 is out of range"),
+        ("m.obj", CORNERS + "f 1 2", "line 5: a face needs three"),
+        ("m.obj", CORNERS + "f 1 2 x", "line 5: 'x' is not an index"),
+        ("m.obj", "v 1 two 3", "line 1: a vertex needs numbers"),
+        ("m.obj", "v nan nan nan\nf 1 1 1", "none of the model's vertices is finite"),
+        ("m.ply", PLY + "3 0 1 7\n", "vertex index 7 is out of range"),
+        ("m.ply", PLY + "3 0 1 -1\n", "vertex index -1 is out of range"),
+        ("m.ply", PLY, "cut short"),
+        ("m.ply", "junk", "not a valid PLY"),
+        ("m.stl", trimesh.creation.box().export(file_type="stl")[:200], "cut short"),
+        ("m.glb", trimesh.creation.box().export(file_type="glb")[:200], "not a valid glTF"),
+        ("m.gltf", "{", "not a valid glTF"),
+        ("m.fbx", "x", "must end in one of"),
+        ("m.obj", None, "No such file"),
+    ],
+    ids=lambda value: str(value)[-24:] if isinstance(value, str) else "bytes",
+)
+def test_a_broken_model_is_named(tmp_path, name, content, message):
+    if content is not None:
+        written(tmp_path / name, content)
+    with pytest.raises(WarpglassError, match=f"^{re.escape(str(tmp_path / name))}: .*{message}"):
+        loaded(tmp_path / name)
+
+
+def test_a_model_past_the_limit_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(model, "MOST_PRIMITIVES", 1)
+    with pytest.raises(WarpglassError, match=r"m\.obj: the model has 2 primitives, and the limit is 1"):
+        loaded(written(tmp_path / "m.obj", CORNERS + "f 1 2 3 4"))
+
+
+@pytest.mark.parametrize(
+    ("output", "size", "page", "message"),
+    [
+        ("a.png", "8193x10", None, "limit of 8192"),
+        ("a.png", "0x10", None, "limit of 8192"),
+        ("a.png", "big", None, "give WxH"),
+        ("a.jpg", "8x8", None, r"must end in \.png"),
+        ("nowhere/a.png", "8x8", None, "there is no folder"),
+        ("a.png", "8x8", "m.obj", "must be different files"),
+    ],
+)
+def test_bad_options_are_refused_before_anything_is_written(tmp_path, output, size, page, message):
+    path = written(tmp_path / "m.obj", CORNERS + "f 1 2 3")
+    with pytest.raises(WarpglassError, match=message):
+        render(path, tmp_path / output, size, page and tmp_path / page)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text().startswith(CORNERS)
