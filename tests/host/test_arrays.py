@@ -1,5 +1,7 @@
 """Device arrays behave as NumPy's do, on both back ends."""
 
+import copy
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -85,6 +87,7 @@ def test_dlpack_both_ways(device):
     ("action", "message"),
     [
         (lambda gpu: gpu.array([object()]), "dtype object"),
+        (lambda gpu: copy.deepcopy(gpu.zeros(1)), "cannot be pickled or copied"),
         (lambda gpu: gpu.zeros(-1), "negative"),
         (lambda gpu: gpu.zeros(2.5), "whole number"),
         (lambda gpu: gpu.zeros(4).set([1, 2]), "cannot store"),

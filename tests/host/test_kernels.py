@@ -23,6 +23,18 @@ def test_host_arrays_are_copied_in_and_back(module):
     assert_array_equal(y, 2 * X + 1)
 
 
+def test_a_tensor_of_the_old_dlpack_gets_its_results(module):
+    class Tensor:
+        values = np.zeros(64, "f4")
+        __dlpack_device__ = values.__dlpack_device__
+
+        def __dlpack__(self, stream=None):
+            return self.values.__dlpack__()
+
+    module.saxpy[2, 32](64, 2.0, X, Tensor())
+    assert_array_equal(Tensor.values, 2 * X)
+
+
 def test_host_arrays_that_overlap_still_do_on_the_device(module):
     counts = np.zeros(33, "i4")
     module.count_then_read.configure(1, 32, cooperative=True)(counts[:1], counts[:32])

@@ -85,8 +85,8 @@ def _stop(process: subprocess.Popen[bytes], source: Path) -> None:
     """Give the program a moment to say where its kernel was."""
     process.send_signal(signal.SIGINT)
     try:
-        _, last_words = process.communicate(timeout=_STOPPING_S)
-        sys.stderr.write(_shortened(last_words.decode(errors="replace"), source))
+        for stream, data in zip((sys.stdout, sys.stderr), process.communicate(timeout=_STOPPING_S), strict=True):
+            stream.write(_shortened(data.decode(errors="replace"), source))
     except (subprocess.TimeoutExpired, KeyboardInterrupt):
         os.killpg(process.pid, signal.SIGKILL)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -97,6 +97,12 @@ class Array:
         if not self.shape:
             raise TypeError("an array with no axes has no length")
         return self.shape[0]
+
+    def __bool__(self) -> bool:
+        return bool(self.numpy())
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentError("a device array cannot be pickled or copied this way; use numpy(), or Device.array()")
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.numpy()) if self.ndim <= 1 else (self[row] for row in range(len(self)))

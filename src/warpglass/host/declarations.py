@@ -16,6 +16,7 @@ from warpglass.ptx.module import Module as Ptx
 
 _KINDS = {2: "b", 4: "f", 5: "i", 6: "i", 7: "u", 8: "u", 16: "u"}  # NumPy's, by DW_ATE_*
 _RECORDS = (Tag.STRUCTURE, Tag.CLASS, Tag.UNION)
+_POINTERS = (Tag.POINTER, Tag.REFERENCE)
 _BASE_CLASS = "__b_"  # how nvcc names the member that holds one
 _VOID = CppType("void")
 
@@ -57,10 +58,10 @@ def _type_of(entry: Entry, enclosing: tuple[Entry, ...] = ()) -> CppType:
 
 
 def _convert(entry: Entry, enclosing: tuple[Entry, ...]) -> CppType:
-    """`enclosing` are the entries being converted, to which a linked structure leads back."""
+    """`enclosing` are the entries that led here."""
     name, size, inner = _name(entry), entry.get(Attribute.BYTE_SIZE, 0), (*enclosing, entry)
-    if entry in enclosing and entry.tag in _RECORDS:
-        return CppType(name)
+    if entry.tag in _RECORDS and sum(outer.tag in _POINTERS for outer in enclosing) > 1:
+        return CppType(name)  # No argument is checked this far away, and a linked structure has no end.
     match entry.tag:
         case Tag.BASE_TYPE if entry.get(Attribute.ENCODING) in _KINDS and size in (1, 2, 4, 8):
             return CppType(name, np.dtype(f"{_KINDS[entry.get(Attribute.ENCODING)]}{size}"))

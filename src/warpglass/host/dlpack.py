@@ -15,6 +15,11 @@ CPU, CUDA = 1, 2  # DLDeviceType
 # Where DLTensor.device lies in each kind of capsule.
 _DEVICE_OFFSETS = {b"dltensor": 8, b"dltensor_versioned": 40}
 
+_capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
 
 class _Memory:
     def __init__(self, address: int, size: int, owner: object) -> None:
@@ -32,12 +37,8 @@ def view_of(start: int, layout: Layout, owner: object) -> NDArray[Any]:
 
 def relabelled(capsule: object, device: tuple[int, int]) -> object:
     """NumPy's capsule, changed to say that its address is on another device."""
-    get_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
-    get_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
-        ("PyCapsule_GetPointer", ctypes.pythonapi)
-    )
-    name = get_name(capsule)
-    (ctypes.c_int32 * 2).from_address(get_pointer(capsule, name) + _DEVICE_OFFSETS[name])[:] = list(device)
+    name = _capsule_name(capsule)
+    (ctypes.c_int32 * 2).from_address(_capsule_pointer(capsule, name) + _DEVICE_OFFSETS[name])[:] = list(device)
     return capsule
 
 
@@ -45,9 +46,20 @@ def host_array(value: Any) -> NDArray[Any] | None:
     """A NumPy array that shares the memory of an array or tensor on the host; None if the value is neither."""
     if isinstance(value, np.ndarray):
         return value
-    if hasattr(value, "__dlpack_device__") and value.__dlpack_device__()[0] == CPU:
-        return np.from_dlpack(value)
-    return None
+    if not hasattr(value, "__dlpack_device__") or value.__dlpack_device__()[0] != CPU:
+        return None
+    array = np.from_dlpack(value)
+    if array.flags.writeable or not array.flags.c_contiguous or _can_say_read_only(value):
+        return array
+    return view_of(array.ctypes.data, Layout.dense(array.shape, array.dtype), array)
+
+
+def _can_say_read_only(tensor: Any) -> bool:
+    """DLPack could not before version 1, so NumPy takes every older tensor for read-only."""
+    try:
+        return _capsule_name(tensor.__dlpack__(max_version=(1, 0))) == b"dltensor_versioned"
+    except TypeError:
+        return False
 
 
 def foreign_array(interface: dict[str, Any]) -> tuple[int, Layout]:

@@ -14,7 +14,7 @@ from warpglass.host.array import Array
 from warpglass.host.backend import Handle
 from warpglass.host.builds import Build, Source, plain_name
 from warpglass.host.context import Buffer, Context
-from warpglass.host.errors import SymbolError
+from warpglass.host.errors import ArgumentError, SymbolError
 from warpglass.host.kernel import Kernel
 from warpglass.host.layout import Layout
 from warpglass.machine.names import readable
@@ -47,6 +47,8 @@ class Module:
 
     def __getitem__(self, name: str) -> Kernel:
         """A template is compiled for arguments that the source does not use. An overload is "name(int, float*)"."""
+        if not isinstance(name, str):
+            raise ArgumentError(f"a module is indexed by a kernel's name, not by {type(name).__name__}")
         if name not in self._kernels:
             self._kernels[name] = Kernel(self, *self._find(name))
         return self._kernels[name]
