@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 from warpglass.check.probe.dwarf import Declaration, Declarations, declarations_of
@@ -12,6 +13,7 @@ from warpglass.codegen.passes.promote import promote
 from warpglass.machine.faults import is_library_file
 from warpglass.machine.names import variable_name
 from warpglass.ptx import ir
+from warpglass.ptx.types import BITS
 
 _PROMOTION_ROUNDS = 6
 _DEPOT = "__local_depot"
@@ -92,6 +94,9 @@ class Variables:
         declared = self._debug_information(origin.function).in_memory[origin.name]
         starts = {0, *declared, *(start + found.size for start, found in declared.items())}
         starts |= {last.value for at in uses if at.opcode == "add" and isinstance(last := at.operands[-1], ir.Imm)}
+        for offset, size in sorted(_direct_accesses(uses)):
+            if max(start for start in starts if start <= offset) % size:
+                starts.add(offset)  # a temporary whose address is never taken, after one that is less aligned
         inner = [range(start + 1, start + found.size) for start, found in declared.items()]
         cuts = sorted(start for start in starts if start < whole.size and not any(start in span for span in inner))
         pieces = []
@@ -140,3 +145,12 @@ def _offset_from(pointer: str, at: ir.Instruction) -> int | None:
         if isinstance(operand, ir.Address) and isinstance(operand.base, ir.Reg) and operand.base.name == pointer:
             return operand.offset
     return None
+
+
+def _direct_accesses(uses: list[ir.Instruction]) -> Iterator[tuple[int, int]]:
+    """The offset and size of each load and store through a frame pointer."""
+    for at in uses:
+        for operand in at.operands:
+            if isinstance(operand, ir.Address) and operand.offset >= 0:
+                count = next((int(word[1:]) for word in at.modifiers if word in ("v2", "v4")), 1)
+                yield operand.offset, count * max(BITS.get(word, 8) for word in at.modifiers) // 8
