@@ -86,7 +86,7 @@ def compile_kernel(module: Module, kernel: str, block: tuple[int, int, int], pro
                 entry = json.dumps(fields).encode() + b"\0" + jit.machine_code(made.text, cpu)
                 cache.store("kernels", key, entry)
             description, _, code = entry.partition(b"\0")
-            _loaded[key] = Compiled(jit.load(code, symbol), Description(**json.loads(description)))
+            _loaded[key] = Compiled(jit.load(code, symbol)[0], Description(**json.loads(description)))
         return _loaded[key]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import threading
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,8 @@ from warpglass import settings
 from warpglass.errors import WarpglassError
 
 _lock = threading.RLock()
+_provided: dict[str, int] = {}
+_library_numbers = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -93,28 +96,31 @@ def assembly(text: str, cpu: Cpu) -> str:
 
 
 @functools.cache
-def _engine() -> Any:
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(cpu_named(None)))
-    engine.detach = engine.close = lambda: None  # kernels may still be running when Python shuts down
-    return engine
+def _linker() -> Any:
+    """JITLink keeps an object's sections together. The older loader may put them on either side of the arena,
+    beyond the reach of 32-bit offsets."""
+    return _keep(llvm.create_lljit_compiler(_machine(cpu_named(None)), use_jit_link=True, suppress_errors=True))
+
+
+def _keep(handle: Any) -> Any:
+    """Kernels may still be running when Python shuts down."""
+    handle.close = lambda: None
+    return handle
 
 
 def provide(name: str, address: int) -> None:
-    """Let kernels call a native function by this name."""
+    """Let code that is loaded from now on call a native function by this name."""
+    _provided[name] = address
+
+
+def load(code: bytes, *names: str) -> list[int]:
+    """The addresses of these functions of an object file."""
     with _lock:
-        llvm.add_symbol(name, address)
-
-
-def load(code: bytes, entry: str) -> int:
-    """The address of `entry`, a name that no other code has."""
-    with _lock:
-        engine = _engine()
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        engine.finalize_object()
-        return int(engine.get_function_address(entry))
-
-
-def address_of(name: str) -> int:
-    """Of another function of code that is loaded already."""
-    with _lock:
-        return int(_engine().get_function_address(name))
+        builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+        for name, address in list(_provided.items()):
+            if name not in names:
+                builder.import_symbol(name, address)
+        for name in names:
+            builder.export_symbol(name)
+        library = _keep(builder.link(_linker(), f"library{next(_library_numbers)}"))
+        return [int(library[name]) for name in names]

@@ -71,8 +71,10 @@ def load() -> dict[Callable[..., Any], int]:
 @functools.cache
 def _load() -> dict[Callable[..., Any], int]:
     functions = entry_points()
-    jit.load(object_code(), symbol_of(functions[0]))
-    return {function: jit.address_of(symbol_of(function)) for function in functions}
+    addresses = dict(zip(functions, jit.load(object_code(), *map(symbol_of, functions)), strict=True))
+    for function, address in addresses.items():
+        jit.provide(symbol_of(function), address)
+    return addresses
 
 
 def compiled(function: language.Function) -> language.Function:

@@ -23,8 +23,8 @@ EXPORTS = {
     "replay_l1": ("l1", ["i64"]),
     "footprint_bound": ("l2", ["i64"]),
     "take_footprint": ("l2", ["i64"] * 3),
-    "pass_copy": ("l2", ["i64"] * 4),
-    "pass_launch": ("l2", ["i64"] * 7),
+    "pass_copy": ("l2", ["i64"] * 5),
+    "pass_launch": ("l2", ["i64"] * 8),
     "place_blocks": ("placement", ["i64"] * 6),
 }
 ENTRY = "wg_profile_function"
@@ -44,7 +44,7 @@ def addresses() -> dict[str, int]:
     if code is None:
         code = jit.machine_code(_linked_text(), cpu)
         cache.store("profile", key, code)
-    look_up = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(jit.load(code, ENTRY))
+    look_up = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(jit.load(code, ENTRY)[0])
     found = {name: look_up(number) for number, name in enumerate(EXPORTS)}
     for name, address in found.items():
         jit.provide(symbol(name), address)
