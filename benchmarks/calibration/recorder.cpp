@@ -26,6 +26,11 @@ extern "C" int __real_main(int, char**);
 static FILE* output;
 constexpr size_t MOST_LAUNCHES = 1024, BUFFER_BYTES = 8 << 20;
 
+// CUPTI has two clocks for a kernel. The serial one also covers starting it and draining the device.
+static CUpti_ActivityKind kernel_kind() {
+    return getenv("RECORD_SERIAL") ? CUPTI_ACTIVITY_KIND_KERNEL : CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+}
+
 static void give_buffer(uint8_t** buffer, size_t* size, size_t* most_records) {
     *buffer = static_cast<uint8_t*>(aligned_alloc(8, BUFFER_BYTES));
     *size = BUFFER_BYTES;
@@ -35,7 +40,7 @@ static void give_buffer(uint8_t** buffer, size_t* size, size_t* most_records) {
 static void take_buffer(CUcontext, uint32_t, uint8_t* buffer, size_t, size_t used) {
     CUpti_Activity* record = nullptr;
     while (cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS) {
-        if (record->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) continue;
+        if (record->kind != kernel_kind()) continue;
         auto* k = reinterpret_cast<CUpti_ActivityKernel10*>(record);
         fprintf(output,
                 "{\"order\": %u, \"kernel\": \"%s\", \"grid\": [%d, %d, %d], \"block\": [%d, %d, %d], "
@@ -48,7 +53,7 @@ static void take_buffer(CUcontext, uint32_t, uint8_t* buffer, size_t, size_t use
 
 static int record_times(int argc, char** argv) {
     CHECK(cuptiActivityRegisterCallbacks(give_buffer, take_buffer));
-    CHECK(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
+    CHECK(cuptiActivityEnable(kernel_kind()));
     int result = __real_main(argc, argv);
     CHECK(cudaDeviceSynchronize());
     CHECK(cuptiActivityFlushAll(1));

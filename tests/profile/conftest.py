@@ -3,7 +3,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-
 from support import programs
 
 PROGRAM = Path(__file__).parent / "cases.cu"

@@ -2,8 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
-
 from support import programs
+
 from warpglass.errors import WarpglassError
 from warpglass.profile import metrics
 from warpglass.profile.baseline import Baseline

@@ -71,30 +71,36 @@ class Timing:
     port_write_sectors_per_cycle: float
     port_lines_per_cycle: float
 
+    l2_partitions: int
     l2_cycles: float
+    l2_far_cycles: float  # for a hit in another partition
     l2_read_sectors_per_ns: float
-    l2_write_sectors_per_ns: float
+    l2_write_sectors_per_ns: float  # a write costs both its sectors and its lines; a read, the greater
     l2_read_lines_per_ns: float
     l2_write_lines_per_ns: float
     l2_keeps: float  # as fractions of its size: the age up to which every line stays, and from which none does
     l2_loses: float
-    l2_read_weight: float  # the room that a sector takes once multiprocessors have read it
+    l2_dirty: float  # the fraction that a launch can leave unwritten to DRAM
     atomic_line_ns: float  # for each pass at one line
+    atomic_float_ns: float  # for each pass of floats at one sector
     atomic_passes_per_ns: float
     atomic_group_lines: int  # neighbouring lines that queue together
 
     dram_cycles: float
     dram_read_efficiency: float  # as fractions of the peak
     dram_write_efficiency: float
+    dram_scattered_efficiency: float  # for reads of one sector in a line
+    dram_scattered_cycles: float  # more latency, for the last of 32 such reads
     dram_fetch_bytes: int
 
     launch_us: float
+    cold_instruction_ns: float  # more for each instruction of its code, the first time
     block_start_ns: float  # between blocks, over the whole device
     block_turnaround_cycles: float  # from a block's end to the start of the next in its place
     warp_turnaround_cycles: float  # more, for each of its warps
 
     call_us: float  # of the host's time, for a launch or a copy
-    gap_us: float  # between two pieces of work in a stream
+    event_us: float
     synchronize_us: float
     copy_us: float
     pinned_bytes_per_ns: float

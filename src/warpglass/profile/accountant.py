@@ -90,8 +90,9 @@ class Accountant:
         kernel, shape, ledger = launch.kernel.name, recorder.shape, self.ledger
         traffic = self._caches[where.device].launch(recorder, measured, extents)
         key = (recorder, measured.totals[: measured.sections.splits_at], measured.block_costs.tobytes(), traffic)
-        analysis = self._analyses.get(key) or Analysis(kernel, recorder, measured, traffic)
-        if len(measured.lines) <= SMALL_FOOTPRINT_LINES and key not in self._analyses:
+        is_first = kernel not in ledger.kernels
+        analysis = self._analyses.get(key) or Analysis(kernel, recorder, measured, traffic, is_first)
+        if not is_first and len(measured.lines) <= SMALL_FOOTPRINT_LINES and key not in self._analyses:
             if len(self._analyses) >= REMEMBERED_ANALYSES:
                 del self._analyses[next(iter(self._analyses))]
             self._analyses[key] = analysis
@@ -117,15 +118,18 @@ class Accountant:
         self._add_span(where, "kernel", entry["name"], start, analysis.time_us, 0, entry["id"])
 
     def copy(self, where: Issued, copy: Copy) -> None:
-        for box, on_device, writes in ((copy.source, copy.from_device, False), (copy.to, copy.to_device, True)):
-            if on_device:
-                self._caches[where.device].copy(box.address, copy.size, writes=writes)
+        cache = self._caches[where.device]
+        if copy.to_device and copy.from_device:
+            cache.sweep(copy.source.address, copy.size, writes=False)
+            cache.sweep(copy.to.address, copy.size, writes=True)
+        elif copy.to_device:
+            cache.upload(copy.to.address, copy.size)
         is_pageable = copy.to_allocation is None or copy.source_allocation is None
         name = "copy" if copy.to_device and copy.from_device else "pageable copy" if is_pageable else "pinned copy"
         self._transfer(where, f"{PLACES[copy.from_device]}-to-{PLACES[copy.to_device]}", name, copy.size, is_pageable)
 
     def fill(self, where: Issued, fill: Fill) -> None:
-        self._caches[where.device].copy(fill.to.address, fill.size, writes=True)
+        self._caches[where.device].sweep(fill.to.address, fill.size, writes=True)
         self._transfer(where, "fill", "fill", fill.size, False)
 
     def record(self, where: Issued, moment: Moment) -> None:

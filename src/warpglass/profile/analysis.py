@@ -16,9 +16,11 @@ from warpglass.profile.work import work_of
 
 
 class Analysis:
-    def __init__(self, kernel: str, recorder: Recorder, measured: Measurement, traffic: Traffic) -> None:
+    def __init__(
+        self, kernel: str, recorder: Recorder, measured: Measurement, traffic: Traffic, is_first: bool
+    ) -> None:
         self._kernel, self._measured = kernel, measured
-        self._work = work_of(recorder.plan, recorder.shape, measured, traffic)
+        self._work = work_of(recorder.plan, recorder.shape, measured, traffic, is_first)
         self._prediction = predict(self._work)
         self._by_line = counters.by_line(self._work, measured)
         self.time_us = round(self._prediction.time_us, 3)

@@ -104,7 +104,10 @@ def _launch_advice(spec: DeviceSpec, profile: Profile) -> Iterator[Advice]:
                 name=kernel["name"],
                 file="",
                 line=0,
-                cause=f"It is launched {kernel['launches']:,} times for {each:.1f} µs, of which {overhead_us:.1f} is overhead.",
+                cause=(
+                    f"It is launched {kernel['launches']:,} times for {each:.1f} µs, of which "
+                    f"{overhead_us:.1f} is overhead."
+                ),
                 cure="Give each launch more work: loop inside the kernel, fuse kernels, or replay them as a graph.",
                 saving_us=round(saving, 3),
                 saving_pct=round(100 * saving / kernel["time_us"], 1),
@@ -122,12 +125,17 @@ def _notes(spec: DeviceSpec, profile: Profile) -> Iterator[str]:
     if any(not launch["complete"] for launch in launches):
         yield "A kernel faulted or was stopped. Its figures cover only what ran."
     if len(launches) < profile["launch_count"]:
-        yield f"{len(launches):,} of {profile['launch_count']:,} launches are listed. Totals and budgets cover them all."
+        yield (
+            f"{len(launches):,} of {profile['launch_count']:,} launches are listed. Totals and budgets cover them all."
+        )
     if any(launch["detail"] and launch["metrics"][metrics.INSTRUCTIONS] and _is_sampled(launch) for launch in launches):
         yield "L1 hit rates come from a sample of each grid's blocks. All other counts cover every block."
     if profile["copy_time_us"] > 2 * profile["kernel_time_us"]:
         factor = profile["copy_time_us"] / profile["kernel_time_us"]
-        yield f"Copies take {factor:,.0f} times as long as kernels. Keep data on the device, or use pinned memory and streams."
+        yield (
+            f"Copies take {factor:,.0f} times as long as kernels. Keep data on the device, or use pinned "
+            "memory and streams."
+        )
 
 
 def _is_sampled(launch: Any) -> bool:

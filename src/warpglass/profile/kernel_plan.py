@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -52,8 +53,14 @@ class KernelPlan:
         self.is_off_chip = ~self.is_shared & ~self.is_constant
         self.is_load, self.is_store, self.is_atomic = (self.operation == name for name in ("ld", "st", "atom"))
 
+        accesses = Counter(
+            (site["region"], site["line"]) for site in sites if site["space"] not in ("const", "texture")
+        )
+        self.part_accesses = np.array([accesses[number, part["line"]] for number, part in parts], float)
+
         waits = [(number, members) for number, region in enumerate(regions) for members in region["waits"]]
         self.wait_region = np.array([number for number, _ in waits], int)
+        self.wait_share = np.array([1 / regions[number]["rounds_per_wait"] for number, _ in waits])
         self.site_wait = np.full(len(sites), len(waits))  # one past the last, if nothing waits for it
         for number, (_, members) in enumerate(waits):
             self.site_wait[members] = number
@@ -61,7 +68,9 @@ class KernelPlan:
         self.weights = np.zeros((len(regions), 4), np.int64)
         self.weights[:, layout.PATH_INSTRUCTIONS] = np.ceil(instructions)
         self.weights[:, layout.PATH_CYCLES] = np.ceil(cycles)
-        self.weights[:, layout.PATH_STALLS] = NOMINAL_WAIT_CYCLES * np.bincount(self.wait_region, None, len(regions))
+        self.weights[:, layout.PATH_STALLS] = NOMINAL_WAIT_CYCLES * np.bincount(
+            self.wait_region, self.wait_share, len(regions)
+        )
         self.native_groups = _native(plan["groups"], layout.GROUP)
         self.native_sites = _native(sites, layout.SITE)
 

@@ -26,6 +26,7 @@ class Traffic:
     arrays: tuple[Array, ...]
     fetched_sectors: float
     written_back_sectors: int
+    far_share: float  # of requests to L2, those that go on to another partition
 
 
 @dataclass(frozen=True)
@@ -34,41 +35,65 @@ class Extent:
     size: int
     is_on_host: bool
 
+    @property
+    def lines(self) -> tuple[int, int]:
+        first = self.address // layout.LINE_BYTES % layout.FOOTPRINT_LINES
+        return first, first + math.ceil(self.size / layout.LINE_BYTES)
+
 
 class L2Cache:
     def __init__(self, spec: DeviceSpec) -> None:
         timing, ticks = spec.timing, spec.l2_bytes / layout.SECTOR_BYTES * layout.L2_TICKS
-        self._table, self._ring = untouched(8 * layout.L2_TABLE_LINES), untouched(8 * layout.L2_RING_BUCKETS)
+        self._dirty_sectors = round(timing.l2_dirty * spec.l2_bytes / layout.SECTOR_BYTES)
+        self._partitions = timing.l2_partitions
+        self._table, self._buckets = untouched(8 * layout.L2_TABLE_LINES), np.zeros(layout.L2_BUCKETS, layout.BUCKET)
         self._state = np.zeros(1, layout.L2)
-        self._state[0] = (
-            address(self._table),
-            address(self._ring),
-            0,
-            timing.l2_keeps * ticks,
-            max(timing.l2_loses, timing.l2_keeps) * ticks,
-            timing.l2_read_weight * layout.L2_TICKS,
-            timing.dram_fetch_bytes // layout.SECTOR_BYTES,
-            0,
-        )
+        for name, value in (
+            ("table", address(self._table)),
+            ("buckets", address(self._buckets)),
+            ("keeps", round(timing.l2_keeps * ticks)),
+            ("loses", round(max(timing.l2_loses, timing.l2_keeps) * ticks)),
+            ("fetch_sectors", timing.dram_fetch_bytes // layout.SECTOR_BYTES),
+        ):
+            self._state[name] = value
         self._address = address(self._state)
 
-    def copy(self, start: int, size: int, *, writes: bool) -> None:
-        library.function("pass_copy")(self._address, start, size, writes)
+    def upload(self, start: int, size: int) -> None:
+        library.function("pass_copy")(self._address, start, size, True, layout.UPLOADED)
+
+    def sweep(self, start: int, size: int, *, writes: bool) -> None:
+        """One side of a copy or fill within the device, which is like a kernel's."""
+        library.function("pass_copy")(self._address, start, size, writes, self._weight(1))
+
+    def _copies(self, users: float) -> float:
+        """A line is kept in its home partition, and copied into any other whose multiprocessors use it."""
+        return float(1 + (self._partitions - 1) * (1 - (1 - 1 / self._partitions) ** users))
+
+    def _weight(self, users: float) -> int:
+        return min(round(self._copies(users) * layout.L2_TICKS), 255)
 
     def launch(self, recorder: Recorder, measured: Measurement, extents: dict[Extent, list[int]]) -> Traffic:
         """`extents` gives the sites that touch each allocation."""
         count = len(measured.lines)
         if not count:
-            return Traffic((), 0, 0)
-        self._state["written_back"] = 0
-        fetched, ranges = np.empty((2, count + 1), np.int64)
-        footprint = (address(measured.lines), address(measured.entries), count)
-        waves = math.ceil(recorder.shape.waves)
-        library.function("pass_launch")(self._address, *footprint, waves, address(fetched), address(ranges))
-        arrays = []
-        for extent, sites in extents.items():
-            first = extent.address // layout.LINE_BYTES % layout.FOOTPRINT_LINES
-            start, end = measured.lines.searchsorted((first, first + math.ceil(extent.size / layout.LINE_BYTES)))
-            arrays.append(Array(tuple(sites), int(fetched[start:end].sum()) / layout.SHARE, extent.is_on_host))
-        total = int(fetched[:count].sum()) / layout.SHARE
-        return Traffic(tuple(arrays), total, int(self._state["written_back"][0]))
+            return Traffic((), 0, 0, 0)
+        users = max(_lines_asked_of_l2(measured) / count, 1)
+        self._state["weight"], self._state["written"] = self._weight(users), 0
+        places = {extent: measured.lines.searchsorted(extent.lines).tolist() for extent in extents}
+        bounds = np.array(sorted({0, count, *(bound for place in places.values() for bound in place)}), np.int64)
+        fetched = np.empty(count, np.int64)
+        footprint = (address(measured.lines), address(measured.entries), count, math.ceil(recorder.shape.waves))
+        library.function("pass_launch")(self._address, *footprint, address(fetched), address(bounds), len(bounds) - 1)
+        arrays = [
+            Array(tuple(extents[extent]), int(fetched[start:end].sum()) / layout.SHARE, extent.is_on_host)
+            for extent, (start, end) in places.items()
+        ]
+        # DRAM is written while the kernel runs, whether or not L2 needs the room.
+        written_back = max(int(self._state["written"][0]) // layout.SHARE - self._dirty_sectors, 0)
+        total = int(fetched.sum()) / layout.SHARE
+        return Traffic(tuple(arrays), total, written_back, (self._copies(users) - 1) / users)
+
+
+def _lines_asked_of_l2(measured: Measurement) -> float:
+    sites = measured.sites
+    return float(sites["lines"] @ ((sites["missed_sectors"] + 1) / (sites["traced_sectors"] + 1)))

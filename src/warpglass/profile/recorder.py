@@ -68,7 +68,7 @@ class Sections:
             plan.region_count * layout.REGION_COUNTS.itemsize,
             len(plan.branches) * 8,
             len(plan.sites) * layout.SITE_COUNTS.itemsize,
-            8 * layout.ATOMIC_LINES * bool((plan.is_atomic & plan.is_off_chip).any()),
+            8 * layout.ATOMIC_SECTORS * bool((plan.is_atomic & plan.is_off_chip).any()),
             len(plan.branches) * layout.SPLIT.itemsize,
             len(plan.sites) * layout.SAMPLE.itemsize,
             plan.group_count * layout.PATTERN.itemsize + 128,  # so that no two threads share a cache line

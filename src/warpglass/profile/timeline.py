@@ -51,7 +51,7 @@ class Timeline:
 
     def record(self, stream: int) -> float:
         """Returns when the event is reached."""
-        return self._occupy(self._issue(stream), 0, stream)
+        return self._occupy(self._issue(stream, self._spec.timing.event_us), 0, stream)
 
     def wait(self, stream: int, until_us: float) -> None:
         self._free_at[stream] = max(self._free_at[stream], until_us)
@@ -61,10 +61,9 @@ class Timeline:
         done = (self._end_us if until_us is None else until_us) + self._spec.timing.synchronize_us
         self._host.now_us = max(self._host.now_us, done)
 
-    def _issue(self, stream: int) -> float:
-        timing = self._spec.timing
-        self._host.now_us += timing.call_us
-        return max(self._host.now_us, self._free_at[stream] + timing.gap_us)
+    def _issue(self, stream: int, call_us: float | None = None) -> float:
+        self._host.now_us += call_us or self._spec.timing.call_us
+        return max(self._host.now_us, self._free_at[stream])
 
     def _occupy(self, start_us: float, time_us: float, *resources: Hashable) -> float:
         self._free_at.update(dict.fromkeys(resources, start_us + time_us))

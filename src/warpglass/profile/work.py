@@ -58,15 +58,21 @@ class Work:
     units: dict[str, Floats]  # for each part
     sites: Sites
     written_back_sectors: float
+    far_share: float
     busiest_line_passes: float
     busiest_group_passes: float
+    busiest_sector_passes: float
     balance: Balance
+    is_first_launch: bool  # its code is in no cache yet
 
 
-def work_of(plan: KernelPlan, shape: Shape, measured: Measurement, traffic: Traffic) -> Work:
+def work_of(plan: KernelPlan, shape: Shape, measured: Measurement, traffic: Traffic, is_first_launch: bool) -> Work:
     executions = measured.regions["executions"].astype(float)
-    passes, group = measured.atomic_passes, shape.spec.timing.atomic_group_lines
-    grouped = np.add.reduceat(passes, np.arange(0, len(passes), group)) if len(passes) else passes
+
+    def most_passes(lines: float) -> float:
+        passes = measured.atomic_passes
+        return float(np.add.reduceat(passes, np.arange(0, len(passes), int(4 * lines))).max()) if len(passes) else 0
+
     return Work(
         plan=plan,
         shape=shape,
@@ -76,14 +82,19 @@ def work_of(plan: KernelPlan, shape: Shape, measured: Measurement, traffic: Traf
         units=plan.part_units,
         sites=_sites(plan, measured, traffic),
         written_back_sectors=traffic.written_back_sectors,
-        busiest_line_passes=float(passes.max(initial=0)),
-        busiest_group_passes=float(grouped.max(initial=0)),
+        is_first_launch=is_first_launch,
+        far_share=traffic.far_share,
+        busiest_line_passes=most_passes(1),
+        busiest_group_passes=most_passes(shape.spec.timing.atomic_group_lines),
+        busiest_sector_passes=most_passes(1 / 4),
         balance=_balance(plan, shape, measured.block_costs, executions),
     )
 
 
 def ratio(part: Floats, whole: Floats, otherwise: float = 0) -> Floats:
-    return np.divide(part, whole, out=np.full(len(whole), float(otherwise)), where=whole > 0)
+    quotient = np.full(len(whole), float(otherwise))
+    np.divide(part, whole, out=quotient, where=whole > 0)
+    return quotient
 
 
 def _sites(plan: KernelPlan, measured: Measurement, traffic: Traffic) -> Sites:

@@ -53,7 +53,7 @@ def _divergence(work: Work, measured: Measurement) -> Fault | None:
     return Fault("divergence", lines, cause, cure, replace(work, executions=executions))
 
 
-def _idle_lanes(work: Work, measured: Measurement) -> Fault | None:
+def _idle_lanes(work: Work, _measured: Measurement) -> Fault | None:
     """Short branches are predicated, but a shared access still takes a wavefront for each warp with any lane on."""
     plan, sites, shape = work.plan, work.sites, work.shape
     rounds = sites.issued / shape.warps
@@ -90,6 +90,9 @@ def _slow_maths(work: Work, _measured: Measurement) -> Fault | None:
         return None
     share = harm.sum() / (plan.part_instructions @ part_executions(work))
     cause = f"Exact division, remainders, roots or library functions make up {share:.0%} of all instructions."
-    cure = "Use __expf, __sinf, __fdividef or rsqrtf where they are accurate enough, and constants or masks as integer divisors."
+    cure = (
+        "Use __expf, __sinf, __fdividef or rsqrtf where they are accurate enough, and constants or masks as "
+        "integer divisors."
+    )
     without = replace(work, part_scale=1 - ratio(plan.part_slow_maths, plan.part_instructions))
     return Fault("slow-maths", worst_lines(plan.part_line, harm), cause, cure, without, least_share=0.15)

@@ -51,7 +51,10 @@ def _little_room(work: Work) -> Fault:
             f"{shape.registers} registers a thread",
             "Use fewer registers: try __launch_bounds__, or less unrolling.",
         )
-    cause = f"With {what}, a multiprocessor holds {shape.occupancy.warps_per_sm} of {shape.spec.max_warps_per_sm} warps: too few to hide latency."
+    cause = (
+        f"With {what}, a multiprocessor holds {shape.occupancy.warps_per_sm} of {shape.spec.max_warps_per_sm} "
+        "warps: too few to hide latency."
+    )
     without = replace(work, shape=replace(shape, most_resident=min(limits["warps"], limits["blocks"])))
     return Fault("occupancy", [], cause, cure, without, least_share=0.15)
 
@@ -62,9 +65,15 @@ def _block_size(work: Work) -> Fault:
     shared = min(round(shape.shared_bytes * factor), shape.spec.max_shared_bytes_per_block_optin)
     resized = replace(shape, blocks=math.ceil(shape.blocks / factor), threads=GOOD_BLOCK, shared_bytes=shared)
     if factor > 1:
-        cause = f"Blocks of {shape.threads} threads end faster than the device can start them, which leaves it mostly empty."
+        cause = (
+            f"Blocks of {shape.threads} threads end faster than the device can start them, which leaves it "
+            "mostly empty."
+        )
     else:
-        cause = f"Only {shape.resident} blocks of {shape.threads} threads fit at once, so little else runs while one waits or starts."
+        cause = (
+            f"Only {shape.resident} blocks of {shape.threads} threads fit at once, so little else runs while "
+            "one waits or starts."
+        )
     cure = f"Try blocks of {GOOD_BLOCK} threads."
     return Fault("block-size", [], cause, cure, replace(work, shape=resized))
 

@@ -76,7 +76,10 @@ def _coalesced(work: Work, chosen: Chosen) -> Work:
 def _uncoalesced(work: Work, measured: Measurement, chosen: Chosen) -> Fault:
     lines, site = _worst(work, chosen, work.sites.cost - work.sites.ideal)
     stride = lane_stride(addresses_of(work.plan, measured.samples, site))
-    cure = "Let neighbouring threads take neighbouring elements: run threadIdx.x along rows, use a structure of arrays, or stage a tile in shared memory."
+    cure = (
+        "Let neighbouring threads take neighbouring elements: run threadIdx.x along rows, use a structure of "
+        "arrays, or stage a tile in shared memory."
+    )
     if stride is None:
         why, cure = "the lanes are scattered", "Sort or group the indices, so that a warp's lanes fall close together."
     elif abs(stride) <= work.plan.width[site]:
@@ -102,13 +105,14 @@ def _reread(work: Work, _measured: Measurement, chosen: Chosen) -> Fault:
     sites = work.sites
     lines, _ = _worst(work, chosen, sites.cost - sites.l2_sectors)
     times = sites.cost[chosen].sum() / max(sites.l2_sectors[chosen].sum(), 1)
-    kept = 0.75
-    without = with_sites(work, chosen, wavefronts=kept * sites.requests, lines=kept * sites.requests)
-    is_hit = np.isin(work.plan.part_line, lines)
-    without = replace(without, units={**work.units, "lsu": work.units["lsu"] * np.where(is_hit, kept, 1)})
+    reads = 0.75 * sites.requests
+    without = with_sites(work, chosen, requests=reads, wavefronts=reads, lines=reads)
     cause = f"The same global data is loaded about {times:,.0f} times over, through L1."
-    cure = "Load it once: into a shared-memory tile, into registers, or into __constant__ memory if all lanes read the same."
-    return Fault("reloaded", lines, cause, cure, without, least_share=0.1)
+    cure = (
+        "Load it once: into a shared-memory tile, into registers, or into __constant__ memory if all lanes "
+        "read the same."
+    )
+    return Fault("reloaded", lines, cause, cure, without)
 
 
 def _bank_conflicts(work: Work, measured: Measurement, chosen: Chosen) -> Fault:
@@ -124,7 +128,7 @@ def _bank_conflicts(work: Work, measured: Measurement, chosen: Chosen) -> Fault:
 
 def _global_atomics(work: Work, _measured: Measurement, chosen: Chosen) -> Fault:
     lines, _ = _worst(work, chosen, work.sites.passes)
-    without = replace(work, busiest_line_passes=0, busiest_group_passes=0)
+    without = replace(work, busiest_line_passes=0, busiest_group_passes=0, busiest_sector_passes=0)
     cause = f"Atomics queue up in L2: {work.busiest_line_passes:,.0f} passes go to one 128-byte line."
     cure = "Combine first within the warp or in shared memory, and make one global atomic for each block."
     return Fault("atomic-contention", lines, cause, cure, without, least_share=0.15)
@@ -133,7 +137,10 @@ def _global_atomics(work: Work, _measured: Measurement, chosen: Chosen) -> Fault
 def _shared_atomics(work: Work, _measured: Measurement, chosen: Chosen) -> Fault:
     sites = work.sites
     lines, site = _worst(work, chosen, sites.passes)
-    cause = f"About {sites.passes[site] / sites.requests[site]:.3g} lanes of a warp update the same word, one after another."
+    cause = (
+        f"About {sites.passes[site] / sites.requests[site]:.3g} lanes of a warp update the same word, one "
+        "after another."
+    )
     cure = "Give each warp its own copy of the bins, or combine equal keys with warp shuffles first."
     without = with_sites(work, chosen, cost=sites.cost * ratio(sites.requests, sites.passes), passes=sites.requests)
     return Fault("atomic-contention", lines, cause, cure, without, least_share=0.15)
@@ -142,7 +149,10 @@ def _shared_atomics(work: Work, _measured: Measurement, chosen: Chosen) -> Fault
 def _divergent_constants(work: Work, _measured: Measurement, chosen: Chosen) -> Fault:
     sites = work.sites
     lines, site = _worst(work, chosen, sites.cost - sites.ideal)
-    cause = f"A warp reads {sites.cost[site] / sites.requests[site]:.3g} different constants, which are served one at a time."
+    cause = (
+        f"A warp reads {sites.cost[site] / sites.requests[site]:.3g} different constants, which are served one "
+        "at a time."
+    )
     cure = "Keep a table that lanes index differently in shared or global memory."
     return Fault("constant-divergence", lines, cause, cure, with_sites(work, chosen, cost=sites.ideal))
 

@@ -20,7 +20,7 @@ def _own_slab(state: int) -> int:
     number = 0
     while number < layout.MOST_SLABS - 1:
         owner = words(recording.slab_owners)[number] or claim_if_zero(recording.slab_owners + 8 * number, me)
-        if owner == 0 or owner == me:  # noqa: SIM109
+        if owner == 0 or owner == me:
             break
         number += 1
     return int(recording.slabs + number * recording.slab_bytes)

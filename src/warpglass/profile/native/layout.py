@@ -59,7 +59,7 @@ SITE_COUNTS = _record(
 SPLIT = _record("evenness", "active", "taken")
 SAMPLE = _record("rank", "mask", "ideal", addresses=WARP)
 RANK_COST_SHIFT = 48
-ATOMIC_LINES = 4096  # passes are counted for each line number modulo this
+ATOMIC_SECTORS = 8192  # passes are counted for each sector number modulo this
 
 # The last arrangement of lanes that a group saw, relative to its first lane, and what follows from it.
 PATTERN = _record(
@@ -83,9 +83,10 @@ TRACE_NEW_REQUEST, TRACE_NEW_BURST = 1 << 36, 1 << 37
 CACHE_SCRATCH_BYTES = 1 << 20
 MOST_L1_LINES = 16384
 
-# L2 is a table of recent lines, stamped by a clock that counts the sectors put in.
-L2 = _record("table", "dirty_ring", "clock", "keeps", "loses", "read_weight", "fetch_sectors", "written_back")
-L2_TABLE_LINES = 1 << 21
-L2_RING_BUCKETS, L2_BUCKET_SECTORS = 1 << 16, 1 << 12
-L2_TICKS = 16  # of the clock for each sector, so that a sector can weigh a little more than one
+# L2 is a table of recent lines. Lines that were used at about the same time share a bucket, and so an age.
+L2 = _record("table", "buckets", "newest", "oldest", "held", "keeps", "loses", "fetch_sectors", "weight", "written")
+BUCKET = _record("size", "uploaded", "age", "upload_age")
+UPLOADED = 0  # in place of the room that a line takes
+L2_TABLE_LINES, L2_BUCKETS = 1 << 21, 1 << 11
+L2_TICKS = 16  # the room that one copy of a sector takes, in sizes and ages
 SHARE = 256  # fractions of a sector are in units of one part in this many

@@ -149,7 +149,7 @@ def _half_warp_sectors(addresses: int, shift: int, mask: int, width: int) -> int
 def _count_passes(memory: int, group_address: int, pattern_address: int, base: int, counts_address: int) -> None:
     """L2 updates a sector's different words together, and the lanes that share a word one after another."""
     block, pattern, counts = block_at(memory), pattern_at(pattern_address), counts_at(counts_address)
-    ordered, by_line = words(pattern_address + ORDERED), words(block.slab + recording_at(block.recording).atomics_at)
+    ordered, by_sector = words(pattern_address + ORDERED), words(block.slab + recording_at(block.recording).atomics_at)
     combines = group_at(group_address).combines
     alike = passes = 0
     for index in range(pattern.lanes):
@@ -160,7 +160,7 @@ def _count_passes(memory: int, group_address: int, pattern_address: int, base: i
         if alike > passes:
             passes = alike
             counts.passes += 1
-            by_line[(address >> 7) & (layout.ATOMIC_LINES - 1)] += 1
+            by_sector[(address >> 5) & (layout.ATOMIC_SECTORS - 1)] += 1
     counts.conflicts += 0 if combines else pattern.lanes - pattern.distinct
 
 
@@ -252,7 +252,7 @@ def _observe_group(memory: int, warp: int, number: int, mask: int, addresses: in
     if group.space == LOCAL:
         _interleave(memory, warp, group.width, addresses, mask)
     learn(block.recording, group_address, pattern_address, addresses, mask)
-    if group.space == SHARED or group.space == CONSTANT:  # noqa: SIM109
+    if group.space == SHARED or group.space == CONSTANT:
         _on_chip(memory, warp, group_address, pattern_address, addresses, mask)
     else:
         _through_l1(memory, warp, group_address, pattern_address, addresses, mask)

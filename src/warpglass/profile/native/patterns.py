@@ -22,7 +22,7 @@ def _lanes_at_once(state: int, group_address: int, addresses: int, mask: int) ->
     """Wide accesses go by half or quarter warps. A load joins two of those if its lanes read in pairs."""
     rules, group = recording_at(state), group_at(group_address)
     lanes: int = min(rules.bank_lanes, rules.banks * rules.bank_bytes // group.width)
-    may_join = lanes < rules.bank_lanes and group.operation == LOAD and rules.multicast
+    may_join = lanes < rules.bank_lanes and group.space == SHARED and group.operation == LOAD
     if may_join and (_partners_agree(addresses, mask, 1) or _partners_agree(addresses, mask, 2)):
         return 2 * lanes
     return lanes

@@ -39,7 +39,7 @@ def record_at(record: np.dtype[Any]) -> Callable[[int], Any]:
     return _builtin(cast(Any, numba).from_dtype(record), lambda builder, address, type: builder.inttoptr(address, type))
 
 
-words = _builtin(types.CPointer(types.int64), lambda builder, address, type: builder.inttoptr(address, type))
+words = _builtin(cast(Any, types).CPointer(types.int64), lambda builder, address, type: builder.inttoptr(address, type))
 count_bits = _builtin(types.int64, lambda builder, bits, _: builder.ctpop(bits))
 lowest_bit = _builtin(types.int64, lambda builder, bits, _: builder.cttz(bits, ir.IntType(1)(0)))
 

@@ -11,8 +11,10 @@ counts_at = record_at(layout.SITE_COUNTS)
 split_at = record_at(layout.SPLIT)
 sample_at = record_at(layout.SAMPLE)
 pattern_at = record_at(layout.PATTERN)
+bucket_at = record_at(layout.BUCKET)
 l2_at = record_at(layout.L2)
 
+BUCKET_BYTES = layout.BUCKET.itemsize
 GROUP_BYTES = layout.GROUP.itemsize
 SITE_BYTES = layout.SITE.itemsize
 COUNTS_BYTES = layout.SITE_COUNTS.itemsize

@@ -1,6 +1,6 @@
 """The machine instructions that one PTX instruction takes, by the unit that runs them.
 
-Expansions are counted with the hardware's instruction counters, in benchmarks/calibration/micro/pipes.cu.
+An expansion is sized to take the latency and throughput that benchmarks/calibration/micro/pipes.cu measures.
 """
 
 from __future__ import annotations
@@ -39,28 +39,28 @@ ALU, ADD, IMAD, FP32, FP16, FP64, XU, LSU, BRANCH, UNIFORM = (
 )
 
 # A fast approximation, with the scaling that keeps subnormal numbers right.
-SCALED_XU = serial(alu=1, fp32=2, xu=1)
+SCALED_XU = expansion({"alu": 3, "fp32": 2, "xu": 1}, alu=1, fp32=2, xu=1)
 FLOAT_FUNCTIONS = {
-    "div.approx": expansion({"fp32": 4, "xu": 1}, alu=1, fp32=3, xu=1),
-    "div.full": expansion({"fp32": 5, "xu": 1}, alu=2, fp32=5, xu=1),
-    "div": expansion({"fp32": 5, "xu": 1, "branch": 1.5}, fp32=5, xu=2, branch=3),
-    "rcp": expansion({"fp32": 5, "xu": 1, "branch": 2}, alu=3, fp32=3, xu=1, branch=3),
-    "sqrt": expansion({"fp32": 4, "xu": 1, "branch": 1.5}, alu=2, fp32=4, xu=1, branch=3),
+    "div.approx": expansion({"alu": 3, "fp32": 2, "xu": 1}, alu=1, fp32=3, xu=1),
+    "div.full": expansion({"alu": 3, "fp32": 3, "xu": 1}, alu=2, fp32=5, xu=1),
+    "div": expansion({"fp32": 5, "xu": 1, "branch": 1}, fp32=5, xu=2, branch=3),
+    "rcp": expansion({"fp32": 4, "xu": 1, "branch": 2}, alu=3, fp32=3, xu=1, branch=4),
+    "sqrt": expansion({"fp32": 4, "xu": 1, "branch": 1}, alu=2, fp32=4, xu=1, branch=3),
     "sin": serial(fp32=1, xu=1),
     "cos": serial(fp32=1, xu=1),
     "tanh": XU,
 }
 DOUBLE_FUNCTIONS = {
-    "div": expansion({"fp64": 8, "xu": 1, "alu": 3, "branch": 1}, fp64=8, xu=1, alu=2, add=2, fp32=1, branch=3),
+    "div": expansion({"fp64": 8, "xu": 1, "alu": 5, "branch": 1}, fp64=8, xu=1, alu=2, add=2, fp32=1, branch=3),
     "rcp": expansion({"fp64": 5, "xu": 1, "branch": 1}, fp64=5, xu=1, alu=2, add=1, branch=3),
-    "sqrt": expansion({"fp64": 8, "xu": 1, "branch": 1}, fp64=8, xu=1, alu=2, add=4, branch=3),
+    "sqrt": expansion({"fp64": 7, "xu": 1, "branch": 1}, fp64=8, xu=1, alu=2, add=4, branch=3),
     "rsqrt": expansion({"fp64": 4, "xu": 1, "branch": 1}, fp64=5, xu=1, alu=2, add=2, branch=3),
 }
 # Integer division finds the divisor's reciprocal, once if it can, and then multiplies and corrects.
 RECIPROCAL = expansion({"xu": 3, "imad": 4}, xu=3, add=3, imad=3)
-QUOTIENT = expansion({"imad": 3, "alu": 6}, imad=3, alu=3, add=2)
+QUOTIENT = expansion({"imad": 3, "alu": 10}, imad=3, alu=4, add=1)
 SIGNS = expansion({"alu": 2}, alu=4, add=1)
-LONG_DIVISION = expansion({"xu": 3, "imad": 40}, xu=3, imad=35, alu=25, add=15, branch=4)
+LONG_DIVISION = expansion({"xu": 3, "imad": 58}, xu=3, imad=35, alu=25, add=15, branch=4)
 
 # expf, logf, powf, sinf and their kin arrive inlined. Each reduces its argument with one of these constants.
 LIBRARY_CONSTANTS = (0x3F22F983, 0x3BBB989D, 0x3F2AAAAB, 0x3F3504F3)
@@ -127,7 +127,7 @@ def _conversion(instruction: ir.Instruction, to: str, source: str) -> Cost:
 
 def _float(instruction: ir.Instruction, type: str) -> Cost:
     opcode, modifiers = instruction.opcode, instruction.modifiers
-    if opcode in ("neg", "abs"):
+    if opcode in ("neg", "negate", "abs", "factors"):
         return FREE
     if type == "f64":
         if opcode in DOUBLE_FUNCTIONS:

@@ -12,6 +12,8 @@ NO_RESULT = frozenset(
 )
 UNIFORM_SPECIALS = ("%ctaid", "%nctaid", "%ntid", "%clusterid", "%nclusterid", "%gridid", "%nsmid", "%dynamic")
 NEVER_UNIFORM = frozenset(("atom", "shfl", "tex", "tld4", "suld", "mma", "wmma", "ldmatrix", "call", "match"))
+COPIES = ("mov", "neg", "negate", "abs")
+LONGEST_COPY_CHAIN = 3
 MOST_ZERO_BITS = 4  # no access is wider than 16 bytes
 
 
@@ -63,6 +65,14 @@ class Facts:
         """The only instruction that writes a register."""
         writers = self.writers.get(operand.name, ()) if isinstance(operand, ir.Reg) else ()
         return writers[0] if len(writers) == 1 else None
+
+    def origin(self, name: str) -> str:
+        """The register that this one is only a copy of, perhaps with another sign."""
+        for _ in range(LONGEST_COPY_CHAIN):
+            writers = self.writers.get(name, ())
+            source = writers[0].operands[-1] if len(writers) == 1 and writers[0].opcode in COPIES else None
+            name = source.name if isinstance(source, ir.Reg) else name
+        return name
 
     def is_uniform(self, operand: ir.Operand | None) -> bool:
         return not any(name in self._varying for name in registers_in(operand))

@@ -80,7 +80,9 @@ def successors(blocks: Sequence[BasicBlock]) -> list[list[int]]:
     return found
 
 
-def regions(blocks: Sequence[BasicBlock], length: Callable[[BasicBlock], float]) -> list[Region]:
+def regions(
+    blocks: Sequence[BasicBlock], length: Callable[[BasicBlock], float], only_exits: Callable[[BasicBlock], bool]
+) -> list[Region]:
     """`length` counts a block's machine instructions, and is infinite if it cannot be predicated."""
     found = {number: Region([number], onward) for number, onward in enumerate(successors(blocks))}
     entries = Counter(target for region in found.values() for target in region.successors)
@@ -98,14 +100,17 @@ def regions(blocks: Sequence[BasicBlock], length: Callable[[BasicBlock], float])
     def is_short_side(number: int) -> bool:
         side = found[number]
         size = sum(length(blocks[block]) for block in side.blocks)
-        return entries[number] == 1 and len(side.successors) == 1 and size <= LONGEST_PREDICATED
+        return entries[number] == 1 and len(side.successors) == 1 and size <= LONGEST_PREDICATED and not side.dropped
 
     def predicate(region: Region) -> bool:
         if not blocks[region.blocks[-1]].is_conditional or len(set(region.successors)) != 2:
             return False
         a, b = region.successors
         for sides, join in (([b], a), ([a], b), ([b, a], next(iter(found[a].successors), None))):
-            if join is not None and all(is_short_side(side) and found[side].successors == [join] for side in sides):
+            # Lanes that would only exit do so at once.
+            if join is None or only_exits(blocks[join]):
+                continue
+            if all(is_short_side(side) and found[side].successors == [join] for side in sides):
                 for side in sides:
                     absorb(region, side)
                 entries[join] -= 1

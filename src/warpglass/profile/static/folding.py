@@ -12,6 +12,8 @@ LOGIC = ("and", "or", "xor", "not")
 SUMS = ("add", "sub")
 ROUNDINGS = ("rn", "rz", "rm", "rp")
 INTEGER_UNITS = {"alu", "add", "imad"}
+INDEXED_CONSTANT = Cost({"uniform": 1}, {"lsu": 1})
+SHARING_OUT = costs.expansion({"alu": 4, "lsu": 1}, alu=3, add=2, xu=2, lsu=1)  # each lane's own old value
 AGGREGATION = costs.expansion({"alu": 4, "lsu": 1}, alu=2, uniform=3, lsu=1)
 
 
@@ -21,12 +23,15 @@ class Folder:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._absorbed: dict[int, ir.Instruction] = {}  # by the id of the instruction that took it in
+        self._double_constants: set[int] = set()
         self._seen: set[tuple[object, ...]] = set()
 
     def cost(self, instruction: ir.Instruction) -> Cost:
         if self._folds_into_readers(instruction):
             return costs.FREE
         cost = self._own_cost(instruction)
+        if "fp64" in cost.units:
+            return Cost({**cost.units, "uniform": 2 * self._new_double_constants(instruction)}, cost.chain)
         on_integers = cost.units and INTEGER_UNITS.issuperset(cost.units)
         if on_integers and not any(map(is_float, types_of(instruction))) and self._is_uniform(instruction):
             return Cost({"uniform": cost.instructions}, cost.chain)
@@ -38,10 +43,29 @@ class Folder:
             return False
         address = next(operand for operand in instruction.operands if isinstance(operand, ir.Address))
         combines = any(word in ("add", "min", "max", "and", "or", "xor") for word in instruction.modifiers)
-        return combines and self._facts.is_uniform(address)
+        is_reducible = types_of(instruction)[-1].endswith("32") or isinstance(instruction.operands[-1], ir.Imm)
+        return combines and is_reducible and self._facts.is_uniform(address)
+
+    def start_block(self) -> None:
+        self._double_constants.clear()
+
+    def _new_double_constants(self, instruction: ir.Instruction) -> int:
+        """An instruction has room for only half of a double, so the others are built, again in each block."""
+        before = len(self._double_constants)
+        for operand in instruction.operands[1:]:
+            writer = self._facts.writer(operand)
+            value = writer.operands[1] if writer is not None and writer.opcode == "mov" else operand
+            if isinstance(value, ir.FloatImm) and value.bits & 0xFFFFFFFF:
+                self._double_constants.add(value.bits)
+        return len(self._double_constants) - before
 
     def _is_uniform(self, instruction: ir.Instruction) -> bool:
         return bool(instruction.operands) and self._facts.is_uniform(instruction.operands[0])
+
+    def _is_unused(self, name: str) -> bool:
+        """Fusing leaves behind products, and copies of them, that nothing needs."""
+        readers = self._facts.readers.get(name, ())
+        return all(each.opcode == "neg" and not self._facts.readers.get(results_of(each)[0]) for each in readers)
 
     def _is_repeat(self, *what: object) -> bool:
         repeat = what in self._seen
@@ -59,11 +83,12 @@ class Folder:
             return costs.UNIFORM if opcode == "ld" else costs.FREE
         if opcode == "ld" and space_of(instruction) == "const":
             # Neighbouring constants are fetched two at a time.
-            return Cost({"uniform": 0.5}) if self._facts.is_uniform(operands[1]) else costs.LSU
+            return Cost({"uniform": 0.5}) if self._facts.is_uniform(operands[1]) else INDEXED_CONSTANT
         if opcode in ("div", "rem") and types_of(instruction)[-1] in ("u32", "s32"):
             return self._division(instruction)
         if self.aggregates(instruction):
-            return AGGREGATION
+            is_used = any(name in self._facts.readers for name in results_of(instruction))
+            return costs.plus(AGGREGATION, SHARING_OUT) if is_used else AGGREGATION
         return cost_of(instruction)
 
     def _move(self, instruction: ir.Instruction) -> Cost:
@@ -91,8 +116,8 @@ class Folder:
         if len(results) != 1 or instruction.guard or self._facts.writer(instruction.operands[0]) is None:
             return False
         readers = self._facts.readers.get(results[0], [])
-        if not readers:
-            return instruction.opcode in ("mov", "add", "cvt", "setp")
+        if self._is_unused(results[0]):
+            return instruction.opcode in ("mov", "add", "mul", "div", "cvt", "setp")
         if _is_offset(instruction) and all(_only_addresses_with(reader, results[0]) for reader in readers):
             return True
         if instruction.opcode in LOGIC and "pred" in instruction.modifiers:

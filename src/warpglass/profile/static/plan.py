@@ -56,6 +56,7 @@ class RegionPlan(TypedDict):
     register_cycles: float
     cycles: float  # for a warp alone, if every load hits L1
     waits: list[list[int]]  # the sites of loads that are in flight together
+    rounds_per_wait: float  # more than 1 if unrolling lets the loads of several rounds of a loop go together
 
 
 class Plan(TypedDict):

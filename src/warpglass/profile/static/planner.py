@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from dataclasses import dataclass, field
 from warpglass.codegen.body import Body
 from warpglass.devices.spec import Timing
 from warpglass.machine.faults import user_line
-from warpglass.profile.static import costs, flow, schedule
+from warpglass.profile.static import costs, flow, loops, schedule
 from warpglass.profile.static.accesses import Access, block_accesses
 from warpglass.profile.static.facts import Facts, results_of
 from warpglass.profile.static.folding import Folder
@@ -42,17 +43,21 @@ class Planner:
         self._line_numbers: dict[tuple[str, int], int] = {}
         self._facts = Facts(body.instructions(), _shared_offsets(body))
         self._folder = Folder(self._facts)
-        self._steps = {
-            position: Step(statement, self._folder.cost(statement), results=results_of(statement))
-            for position, statement in enumerate(body.statements)
-            if isinstance(statement, ir.Instruction)
-        }
+        self._steps: dict[int, Step] = {}
+        for position, statement in enumerate(body.statements):
+            if isinstance(statement, ir.Instruction):
+                self._steps[position] = Step(statement, self._folder.cost(statement), results=results_of(statement))
+            else:
+                self._folder.start_block()
+        self._module = body.module
         self._library_calls = {self._line(each) for each in body.instructions() if costs.starts_library_function(each)}
         self._blocks = flow.basic_blocks(body.statements)
         accesses = [block_accesses(body.statements, block.positions, self._facts) for block in self._blocks]
         for access in (access for found in accesses for access in found):
             self._attach(access)
-        regions = [region for region in flow.regions(self._blocks, self._length) if self._positions(region)]
+        regions = [
+            region for region in flow.regions(self._blocks, self._length, self._only_exits) if self._positions(region)
+        ]
         self._region_numbers = {region.blocks[0]: number for number, region in enumerate(regions)}
         self._successors = [[self._region_numbers.get(block, -1) for block in each.successors] for each in regions]
         for number, region in enumerate(regions):
@@ -83,6 +88,13 @@ class Planner:
         if any(step.instruction.opcode != "bra" and "branch" in step.cost.units for step in steps):
             return math.inf
         return sum(step.cost.instructions for step in steps if step.instruction.opcode != "bra")
+
+    def _only_exits(self, block: flow.BasicBlock) -> bool:
+        return bool(block.positions) and self._steps[block.positions[0]].instruction.opcode in ("ret", "exit")
+
+    @functools.cached_property
+    def _text_lines(self) -> list[str]:
+        return self._module.text.splitlines()
 
     def _line(self, instruction: ir.Instruction) -> int:
         source = user_line(instruction.source)
@@ -158,6 +170,10 @@ class Planner:
             self._add_branch(region, number, last.positions[-1])
         if number == 0:
             steps.insert(0, Step(self._steps[positions[0]].instruction, PROLOGUE))
+        is_loop = region.blocks[0] in region.successors and not region.dropped
+        may_unroll = is_loop and not loops.forbids_unrolling(self._text_lines, steps[0].instruction)
+        rounds = loops.UNROLLING if may_unroll and loops.unroll(steps) else 1
+        waits = schedule.waits(steps, self._registers)
         flops: dict[str, float] = defaultdict(float)
         for step in steps:
             precision, count = costs.flops_of(step.instruction)
@@ -167,7 +183,8 @@ class Planner:
             flops=dict(flops),
             register_cycles=schedule.register_read_cycles(steps, self._facts),
             cycles=schedule.on_chip_cycles(steps, self._timing),
-            waits=schedule.waits(steps, self._registers),
+            waits=waits,
+            rounds_per_wait=schedule.rounds_per_wait(steps, self._registers, rounds) if len(waits) == 1 else 1,
         )
         self.plan["regions"].append(plan)
 
@@ -192,9 +209,7 @@ class Planner:
         step = self._steps[position]
         onward = [self._blocks[block].positions for block in region.successors]
         taken, other = (self._first_line(positions, step.instruction) for positions in onward)
-        only_exits = any(
-            positions and self._steps[positions[0]].instruction.opcode in ("ret", "exit") for positions in onward
-        )
+        only_exits = any(self._only_exits(self._blocks[block]) for block in region.successors)
         reached = [self._reachable(start, number) for start in self._successors[number]]
         is_loop = (number in reached[0]) != (number in reached[1])
         if not (only_exits or is_loop or self._facts.is_uniform(step.instruction.guard)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,11 +10,12 @@ from dataclasses import dataclass, field
 from warpglass.devices.spec import Timing
 from warpglass.profile.static.accesses import Access
 from warpglass.profile.static.costs import Cost
-from warpglass.profile.static.facts import Facts, results_of, sources_of
+from warpglass.profile.static.facts import Facts, registers_in, results_of, sources_of
 from warpglass.ptx import ir
 
 OFF_CHIP = ("global", "local", "generic", "texture")
 REGISTERS_NOT_FOR_LOADS = 12  # addresses, counters and sums
+BRANCH_BUBBLE = 1  # issue cycles that a branch wastes
 
 
 @dataclass
@@ -33,26 +35,30 @@ class Step:
 
 
 def on_chip_cycles(steps: Sequence[Step], timing: Timing) -> float:
-    """With every load a hit in L1. Between barriers it is the longer of the dependences and the issuing."""
-    total = 0.0
+    """With every load a hit in L1. Nothing moves past a barrier, or past the branch inside an exact division."""
+    total, start = 0.0, 0
+    for index, step in enumerate(steps):
+        if "branch" in step.cost.chain:
+            own = timing.barrier_cycles if step.is_barrier else _latency(step, timing)
+            total += _overlapped_cycles(steps[start : index + 1], timing) + own
+            start = index + 1
+    return total + _overlapped_cycles(steps[start:], timing)
+
+
+def _overlapped_cycles(steps: Sequence[Step], timing: Timing) -> float:
+    """Until the last one starts. Dependences and issuing overlap, though no schedule overlaps them perfectly."""
     ready: dict[str, float] = {}
     last_start = last_store = 0.0
     issued: Counter[str] = Counter()
     for step in steps:
         start = max((ready.get(name, 0) for name in sources_of(step.instruction)), default=0)
         if step.access is not None and step.access.space == "shared":
-            if step.access.operation == "ld":
-                start = max(start, last_store)
-            else:
-                start = last_store = max(start, last_store)
+            start = max(start, last_store)
+            last_store = last_store if step.access.operation == "ld" else start
         last_start = max(last_start, start) if step.cost.units else last_start
         ready.update(dict.fromkeys(step.results, start + _latency(step, timing)))
-        issued.update(step.cost.units)
-        if step.is_barrier:
-            total += max(last_start, _issue_cycles(issued, timing)) + timing.barrier_cycles
-            ready, last_start, last_store, issued = {}, 0, 0, Counter()
-    ends_in_branch = bool(steps) and "branch" in steps[-1].cost.units and not steps[-1].is_barrier
-    return total + max(last_start, _issue_cycles(issued, timing)) + ends_in_branch * timing.latency.branch
+        issued.update(step.cost.units if "branch" not in step.cost.chain else ())
+    return math.hypot(last_start, _issue_cycles(issued, timing))
 
 
 def _latency(step: Step, timing: Timing) -> float:
@@ -100,6 +106,19 @@ def waits(steps: Sequence[Step], registers: int) -> list[list[int]]:
     return found
 
 
+def rounds_per_wait(steps: Sequence[Step], registers: int, unrolling: int) -> float:
+    """How many rounds of an unrolled loop have their loads in flight together."""
+    accesses = [(step, step.access) for step in steps if step.access is not None and step.access.space in OFF_CHIP]
+    loaded = {name for step, _ in accesses for name in step.results}
+    for step in steps:
+        if loaded.intersection(sources_of(step.instruction)):
+            loaded.update(step.results)
+    if any(access.operation != "ld" or loaded.intersection(registers_in(access.base)) for _, access in accesses):
+        return 1
+    needed = sum(max(access.width // 4, 1) for _, access in accesses)
+    return min(max((registers - REGISTERS_NOT_FOR_LOADS) / needed, 1), unrolling)
+
+
 def register_read_cycles(steps: Sequence[Step], facts: Facts) -> float:
     """A scheduler reads two registers a cycle, so an instruction that needs three takes two cycles.
 
@@ -111,8 +130,9 @@ def register_read_cycles(steps: Sequence[Step], facts: Facts) -> float:
     for step in steps:
         if not step.cost.units:
             continue
-        sources = {name for name in sources_of(step.instruction) if facts.is_varying(name)}
+        sources = {facts.origin(name) for name in sources_of(step.instruction) if facts.is_varying(name)}
         reads = sources if sources.intersection(fresh) else sources - kept
         cycles += step.cost.instructions + (step.cost.units == {"fp32": 1} and len(reads) > 2)
+        cycles += step.cost.units.get("branch", 0) * BRANCH_BUBBLE
         kept, fresh = sources, results_of(step.instruction)
     return cycles

@@ -1,0 +1,77 @@
+"""Score `warpglass profile` against the times and counters that were recorded for these programs.
+
+usage: validate.py validation|held_out [PROGRAM...]
+"""
+
+from __future__ import annotations
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from warpglass.profile import metrics
+
+HERE = Path(__file__).parent
+Launch = dict[str, Any]
+
+# Each figure's groups of metrics, and how near each group's sum must be.
+COUNTERS = {
+    "global": ([[name("global", op)] for name in (metrics.requests, metrics.sectors) for op in ("ld", "st")], 0.01),
+    "shared": ([[metrics.wavefronts("ld"), metrics.wavefronts("st")]], 0.15),
+    "lanes": ([[metrics.ACTIVE_LANES]], 0.10),
+    "instructions": ([[metrics.INSTRUCTIONS]], 0.10),
+}
+
+
+def profiled(suite: str, program: str) -> list[tuple[Launch, Launch]]:
+    """Our launches, each with the recorded one."""
+    recorded = {launch["kernel"]: launch for launch in json.loads((HERE / "recorded" / f"{suite}.json").read_text())}
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "profile.json")
+        sources = [HERE / suite / f"{program}.cu", HERE / "full_l2.cu"]
+        command = [
+            sys.executable,
+            "-m",
+            "warpglass",
+            "profile",
+            *sources,
+            "--device",
+            HERE / "h200.toml",
+            "--json",
+            report,
+        ]
+        subprocess.run(command, check=True, capture_output=True)
+        return [(launch, recorded[launch["kernel"]]) for launch in json.loads(report.read_text())["launches"]]
+
+
+def misses(ours: Launch, real: Launch) -> Iterator[str]:
+    for figure, (groups, tolerance) in COUNTERS.items():
+        sums = [[sum(launch["metrics"][name] for name in group) for launch in (ours, real)] for group in groups]
+        if any(abs(got - wanted) > tolerance * wanted for got, wanted in sums):
+            yield figure
+
+
+def main(suite: str, *programs: str) -> None:
+    errors, ordered, missed = [], [], []
+    for program in programs or sorted(source.stem for source in (HERE / suite).glob("*.cu")):
+        pairs = profiled(suite, program)
+        for ours, real in pairs:
+            errors.append(abs(ours["time_us"] / real["time_us"] - 1))
+            off = list(misses(ours, real)) if "metrics" in real else None
+            missed += [] if off is None else [off]
+            print(f"{real['kernel']:24} {ours['time_us']:8.1f} us, real {real['time_us']:8.1f}", *off or (), flush=True)
+        apart = ((a, b) for a, real_a in pairs for b, real_b in pairs if real_a["time_us"] > 1.2 * real_b["time_us"])
+        ordered += [a["time_us"] > b["time_us"] for a, b in apart]
+    print(f"{len(errors)} launches: mean error {statistics.fmean(errors):.1%}, median {statistics.median(errors):.1%}")
+    print(f"in order: {statistics.fmean(ordered):.1%}")
+    for figure in COUNTERS if missed else ():
+        print(f"{figure}: {statistics.fmean(figure not in off for off in missed):.1%}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if len(sys.argv) > 1 else sys.exit(__doc__)
