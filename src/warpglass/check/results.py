@@ -25,6 +25,10 @@ class Results(TypedDict):
     notes: list[str]
 
 
+def _sides(finding: Finding) -> frozenset[tuple[str | None, int | None]]:
+    return frozenset((place["file"], place["line"]) for place in (finding, *finding["related"][:1]))
+
+
 def _cause(finding: Finding) -> object:
     """A race is a pair of lines, and an unset value is the line that it came from."""
     kind, own = finding["kind"], (finding["file"], finding["line"])
@@ -32,7 +36,7 @@ def _cause(finding: Finding) -> object:
         return kind, finding["kernel"], finding["message"]
     other = next(((place["file"], place["line"]) for place in finding["related"]), own)
     if kind in ("race", "barrier-divergence"):
-        return kind, frozenset((own, other))
+        return kind, _sides(finding)
     return kind, other if kind == "uninitialized" else own
 
 
@@ -44,6 +48,11 @@ def merge_findings(findings: Iterable[Finding]) -> list[Finding]:
             known["count"] += finding["count"]
         else:
             merged[_cause(finding)] = finding.copy()
+    for cause, race in list(merged.items()):
+        if race["kind"] == "race" and len(_sides(race)) == 1:
+            rest = (other for other in merged.values() if other["kind"] == "race" and _sides(race) < _sides(other))
+            if wider := next(rest, None):  # a line that races with another will race with itself too
+                wider["count"] += merged.pop(cause)["count"]
     return list(merged.values())
 
 

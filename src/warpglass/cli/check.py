@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from warpglass.check.schema import Ending, Report
     from warpglass.check.suppressions import Suppressions
 
-NVCC_FLAGS = ("-G",)  # optimisation removes faulty accesses, and the names of local variables
+# Optimisation removes faulty accesses and the names of local variables, and on the host the frames of tail calls.
+# With DWARF 5, addr2line names the wrong file for a class's inline functions.
+NVCC_FLAGS = ("-G", "-Xcompiler", "-fno-optimize-sibling-calls,-gdwarf-4")
 FOUND = 1
 
 

@@ -1,0 +1,88 @@
+"""What `warpglass check` costs beside `run`, in kernel time and in memory, and what Oclgrind costs for the same job.
+
+usage: check_overhead.py [PART...]      names from speed/, "memory" or "oclgrind"
+"""
+
+from __future__ import annotations
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import measuring
+from measuring import HERE, WARPGLASS
+
+STENCIL = HERE / "programs/checked_stencil.cu"
+OCLGRIND_HOME = Path(tempfile.gettempdir(), "warpglass-peers", "oclgrind")
+SMALL = 1 << 16
+
+OPENCL_STENCIL = """
+import sys, time, numpy as np, pyopencl as cl
+n = int(sys.argv[1])
+context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+queue = cl.CommandQueue(context)
+smooth = cl.Program(context, '''kernel void smooth(global const float* in, global float* out, int n) {
+    int i = get_global_id(0);
+    out[i] = i > 0 && i < n - 1 ? (in[i - 1] + in[i] + in[i + 1]) / 3 : in[i];
+}''').build().smooth
+a, b = (cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.zeros(n, "f4")) for _ in range(2))
+times = []
+for source, target in [(a, b), (b, a)] * 2:
+    start = time.perf_counter()
+    smooth(queue, (n,), (256,), source, target, np.int32(n)).wait()
+    times.append(time.perf_counter() - start)
+print("seconds", min(times))
+"""
+
+
+def measure(*command: str | Path) -> tuple[float, float]:
+    """The best kernel time that the program prints, and its peak megabytes. A finding ends the benchmark."""
+    run = measuring.measure(*command)
+    return run.figure("seconds"), run.peak_bytes / 1e6
+
+
+def kernels(sources: list[Path]) -> None:
+    ratios = []
+    for source in sources:
+        (plain, plain_mb), (checked, checked_mb) = (measure(WARPGLASS, verb, source) for verb in ("run", "check"))
+        ratios.append(checked / plain)
+        times = f"run {1e3 * plain:7.1f} ms, check {1e3 * checked:7.1f} ms, {ratios[-1]:5.1f}x"
+        print(f"{source.stem:16} {times}; memory {checked_mb / plain_mb:.1f}x", flush=True)
+    print(f"geometric mean {statistics.geometric_mean(ratios):.1f}x on {len(os.sched_getaffinity(0))} cores")
+
+
+def memory() -> None:
+    for verb in ("run", "check"):
+        measure(WARPGLASS, verb, STENCIL, "--", "256")  # so that no compiler's peak counts
+    for floats in (4 << 20, 40 << 20):
+        plain, checked = (measure(WARPGLASS, verb, STENCIL, "--", str(floats))[1] for verb in ("run", "check"))
+        print(
+            f"{8 * floats / 1e6:4.0f} MB of arrays: run {plain:.0f} MB, check {checked:.0f} MB, {checked / plain:.1f}x"
+        )
+
+
+def oclgrind() -> None:
+    if not OCLGRIND_HOME.exists():
+        packages = ["oclgrind", "pyopencl", "numpy"]
+        subprocess.run(["micromamba", "create", "-qy", "-p", OCLGRIND_HOME, "-c", "conda-forge", *packages], check=True)
+    program = (OCLGRIND_HOME / "bin/python", "-c", OPENCL_STENCIL, str(SMALL))
+    theirs, _ = measure(OCLGRIND_HOME / "bin/oclgrind", "--data-races", *program)
+    ours, _ = measure(WARPGLASS, "check", STENCIL, "--", str(SMALL))
+    print(
+        f"{SMALL:,} floats: check {1e3 * ours:.1f} ms, oclgrind --data-races {1e3 * theirs:.0f} ms, {theirs / ours:.0f}x"
+    )
+
+
+def main(parts: list[str]) -> None:
+    if sources := [source for source in sorted((HERE / "speed").glob("*.cu")) if not parts or source.stem in parts]:
+        kernels(sources)
+    for part in (memory, oclgrind):
+        if not parts or part.__name__ in parts:
+            part()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,33 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from support import programs
+
+FOLDER = Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def check(tmp_path_factory):
+    """Checks one of this folder's programs, and gives its result and its report."""
+
+    def run(name, *arguments, flags=()):
+        path = tmp_path_factory.mktemp("check") / "report.json"
+        result = programs.run(FOLDER / name, "--json", path, *flags, command="check", arguments=arguments)
+        assert path.exists(), result.stderr
+        return result, json.loads(path.read_text())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def marks():
+    """The lines of a program whose comment matches, with what the pattern's group matched."""
+
+    def find(name, pattern):
+        lines = enumerate((FOLDER / name).read_text().splitlines(), 1)
+        return {(match[1], number) for number, line in lines if (match := re.search(f"// {pattern}$", line))}
+
+    return find

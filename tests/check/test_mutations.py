@@ -1,0 +1,42 @@
+"""Correct programs give no finding, and each bug that is put into them gives its own."""
+
+import pytest
+
+PROGRAMS = ("kernels.cu", "host.cu")
+
+
+@pytest.fixture(scope="module")
+def mutated(check):
+    return {name: check(name, "mutate") for name in PROGRAMS}
+
+
+def places(finding):
+    return {(finding["kind"], place["line"]) for place in (finding, *finding["related"], *finding["calls"])}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_the_correct_program_is_clean(check, name):
+    result, report = check(name)
+    assert [(finding["line"], finding["message"]) for finding in report["findings"]] == []
+    assert (result.status, report["notes"]) == (0, [])
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_each_bug_is_one_finding(mutated, marks, name):
+    (result, report), bugs = mutated[name], marks(name, r"BUG: (\S+)")
+    assert bugs - {place for finding in report["findings"] for place in places(finding)} == set()
+    assert [(f["line"], f["message"]) for f in report["findings"] if not places(f) & bugs] == []
+    assert len(report["findings"]) == len(bugs)
+    assert (result.status, report["ending"]["status"]) == (1, 0)
+
+
+def test_findings_name_the_variable_the_thread_and_both_sides(mutated):
+    by_kernel = {finding["kernel"]: finding for finding in mutated["kernels.cu"][1]["findings"]}
+    overrun, race = by_kernel["deviceVariable"], by_kernel["initialiseThenAdd"]
+    assert overrun["subject"] == {"name": "table", "space": "global", "size": 32, "offset": 32}
+    assert (overrun["thread"], overrun["block"], overrun["count"]) == ([8, 0, 0], [0, 0, 0], 1)
+    assert by_kernel["endPointer"]["subject"]["name"] == "local"
+    assert "`best`" in by_kernel["unsetVariable"]["message"]
+    assert "total = 0" in race["related"][0]["source"]
+    assert [frame["function"] for frame in race["calls"]][:2] == ["initialiseThenAdd", "atomicAdd"]
+    assert "parts[T % 32]" in by_kernel["unsetThroughShuffle"]["related"][0]["source"]
