@@ -79,7 +79,7 @@ def cudaSetDevice(case: Int) -> None:
 @api.export
 def cudaGetDevice() -> Int:
     local.calls = getattr(local, "calls", 0) + 1
-    seen["caller"] = process_stack.backtrace()[0] == process_stack.caller()
+    seen["caller"] = process_stack.user_line(process_stack.backtrace()).file == __file__
     return local.calls
 
 

@@ -49,7 +49,7 @@ def test_the_host_may_call_with_its_interpreter_lock_held(seen):
     assert seen["holding_lock"] == [1, 2]
 
 
-def test_a_backtrace_starts_at_the_caller(seen):
+def test_a_python_hosts_backtrace_is_of_python_lines(seen):
     assert seen["caller"]
 
 
