@@ -1,6 +1,7 @@
 """`Device.check` and `Device.profile`, and scripts under the commands of those names."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -119,3 +120,9 @@ def test_a_script_under_the_commands(tmp_path):
     assert ([finding["kind"] for finding in report["findings"]], report["launches"]) == (["race"], 2)
     assert programs.output(script, "--json", out, command="profile") == "1 0\n"
     assert [launch["name"] for launch in json.loads(out.read_text())["launches"]] == ["gather", "collide"]
+
+
+def test_the_manuals_first_example_runs(capsys):
+    manual = Path(__file__).parents[2] / "docs" / "python.md"
+    exec(manual.read_text().split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out.startswith("[ 0. 12. 24.] [] ")

@@ -57,9 +57,10 @@ def host_array(value: Any) -> NDArray[Any] | None:
 def _can_say_read_only(tensor: Any) -> bool:
     """DLPack could not before version 1, so NumPy takes every older tensor for read-only."""
     try:
-        return _capsule_name(tensor.__dlpack__(max_version=(1, 0))) == b"dltensor_versioned"
+        name: bytes = _capsule_name(tensor.__dlpack__(max_version=(1, 0)))
     except TypeError:
         return False
+    return name == b"dltensor_versioned"
 
 
 def foreign_array(interface: dict[str, Any]) -> tuple[int, Layout]:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 # Built executables load `libraries`, and build systems remember paths in `toolkits`, so those two stay.
 _KINDS = (
-    "detector", "kernels", "links", "native", "products", "profile", "programs", "resources", "seals", "sources",
+    "cells", "detector", "kernels", "links", "native", "products", "profile", "programs", "resources", "seals",
+    "sources",
 )  # fmt: skip
 # Only names that we make are removed, since the cache may have been pointed at a folder with other things in it.
 _OUR_NAME = re.compile(r"[0-9a-f]{32}|\.[0-9a-f]{32}\.[0-9a-f]{12}")
