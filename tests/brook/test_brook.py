@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import programs
 
 import warpglass as wg
 from warpglass import brook
@@ -176,6 +177,20 @@ def test_a_bad_argument_is_named(program, name, arguments, message):
     with pytest.raises(wg.ArgumentError, match=message) as raised:
         program[name](*arguments())
     assert line_of(f"void {name}(") in str(raised.value)
+
+
+def test_a_kernel_is_clean_under_check():
+    script = """from warpglass import brook
+program = brook.compile(
+    "kernel void shift(float a[][][], out float b<>) {"
+    "float4 p = indexof(b); b = a[p + float4(1, 0, 0, 0)] - a[p.z - 1][p.y][p.x]; }"
+)
+result = brook.zeros((1, 1, 3))
+program.shift([[[1, 4, 9]]], result)
+print(result.numpy().tolist())
+"""
+    ended = programs.run(programs.source_file(script, "shift.py"), command="check")
+    assert (ended.status, ended.stdout) == (0, "[[[3.0, 5.0, 0.0]]]\n"), ended.stderr
 
 
 def test_a_helper_cannot_be_launched(program):
