@@ -72,7 +72,7 @@ def oclgrind() -> None:
     theirs, _ = measure(OCLGRIND_HOME / "bin/oclgrind", "--data-races", *program)
     ours, _ = measure(WARPGLASS, "check", STENCIL, "--", str(SMALL))
     print(
-        f"{SMALL:,} floats: check {1e3 * ours:.1f} ms, oclgrind --data-races {1e3 * theirs:.0f} ms, {theirs / ours:.0f}x"
+        f"{SMALL} floats: check {1e3 * ours:.1f} ms, oclgrind --data-races {1e3 * theirs:.0f} ms, {theirs / ours:.0f}x"
     )
 
 

@@ -3,7 +3,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from support import programs
 
 FOLDER = Path(__file__).parent

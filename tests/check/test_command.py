@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-
 from support import programs
 
 HOST = Path(__file__).with_name("host.cu")

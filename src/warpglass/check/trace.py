@@ -29,10 +29,12 @@ _WINDOW_NAMES = {SHARED_WINDOW: "shared memory", LOCAL_WINDOW: "local memory"}
 _tracers: dict[int, Tracer] = {}  # by the detector's state
 
 
-@ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 def _on_step(block: int, words: int) -> None:
     operation = r.Operation(structs.Block.from_address(block).hook_state)
     _tracers[operation.state].step(operation, Words(words))
+
+
+_CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(_on_step)
 
 
 class Tracer:
@@ -44,7 +46,7 @@ class Tracer:
         self._launch, self._line = -1, ("", 0)
         self.lines = 0
         _tracers[state] = self
-        jit.provide(SYMBOL, ctypes.cast(_on_step, ctypes.c_void_p).value or 0)
+        jit.provide(SYMBOL, ctypes.cast(_CALLBACK, ctypes.c_void_p).value or 0)
 
     def step(self, operation: r.Operation, words: Words) -> None:
         if self.lines >= MOST_LINES:

@@ -10,7 +10,9 @@ from typing import Any
 
 from warpglass.ptx.module import Module
 
-_ARRAY, _PARAMETER, _POINTER, _REFERENCE, _SUBRANGE, _SUBPROGRAM, _VARIABLE = 0x01, 0x05, 0x0F, 0x10, 0x21, 0x2E, 0x34
+_PARAMETER, _SUBRANGE, _SUBPROGRAM, _VARIABLE = 0x05, 0x21, 0x2E, 0x34
+_POINTERS = (0x0F, 0x10, 0x42)  # and both kinds of reference
+_ALIASES = (0x01, 0x05, 0x16, 0x26, 0x34, 0x35, 0x37)  # arrays, declarations, typedefs and qualifiers
 _LOCATION, _NAME, _BYTE_SIZE, _LOW_PC, _ORIGIN, _COUNT, _FILE, _LINE, _TYPE = 2, 3, 11, 17, 49, 55, 58, 59, 73
 _FIXED_FORMS = {0x01: 8, 0x05: 2, 0x06: 4, 0x07: 8, 0x0B: 1, 0x0C: 1, 0x10: 4, 0x13: 4, 0x17: 4, 0x19: 0}
 _BLOCK_FORMS = {0x03: 2, 0x04: 4, 0x0A: 1}  # and the size of their lengths
@@ -119,11 +121,11 @@ class _Reader:
     def _size_of(self, entry: _Entry) -> int:
         elements = 1
         for _ in range(_MOST_TYPE_LINKS):
-            if _BYTE_SIZE in entry.attributes or entry.tag in (_POINTER, _REFERENCE):
+            if _BYTE_SIZE in entry.attributes or entry.tag in _POINTERS:
                 return elements * int(entry.attributes.get(_BYTE_SIZE, 8))
             for count in entry.counts:
                 elements *= count
-            if entry.attributes.get(_TYPE) not in self._entries:
+            if entry.tag not in _ALIASES or entry.attributes.get(_TYPE) not in self._entries:
                 break
             entry = self._entries[entry.attributes[_TYPE]]
         return 0

@@ -11,17 +11,19 @@ from warpglass.check.native.heap import PADDING
 from warpglass.check.native.synchronization import ALIGNED, ARRIVES_ONLY
 from warpglass.check.options import Traced
 from warpglass.check.probe import access_instructions, register_instructions, warp_instructions  # noqa: F401
+from warpglass.check.probe.inlined_lines import restore_callers
 from warpglass.check.probe.origins import Origins
 from warpglass.check.probe.sites import Sites
 from warpglass.check.probe.unset import Unset, is_load, shadow
 from warpglass.check.probe.uses import Uses
 from warpglass.check.probe.variables import Variables
 from warpglass.check.programs import WARP_FUNCTION, Notes
-from warpglass.codegen.analysis.flow import build_flow
+from warpglass.codegen.analysis.flow import Loop, Node, build_flow
 from warpglass.codegen.analysis.order import order_blocks
 from warpglass.codegen.analysis.polls import find_polls
 from warpglass.codegen.analysis.registers import find_liveness, tidy_registers
 from warpglass.codegen.body import CONTROL, Body, Statement, make, space_named
+from warpglass.codegen.graphs import reachable
 from warpglass.codegen.operation import items_of
 from warpglass.codegen.ptx_types import VALUE_TYPES
 from warpglass.codegen.registry import definition_of
@@ -47,6 +49,8 @@ _TRACED_ADDRESS, _TRACED_ORIGIN = ir.Reg("%traced@address", "b64"), ir.Reg("%tra
 
 
 def instrument(body: Body, traced: Traced | None) -> None:
+    if body.module.debug:
+        restore_callers(body)
     variables = Variables(body)
     variables.separate_locals()
     _Instrumenter(body, variables, traced).run()
@@ -58,6 +62,20 @@ def _addresses(at: ir.Instruction) -> list[ir.Address]:
 
 def _window(at: ir.Instruction) -> int:
     return WINDOWS.get(space_named(at), 0)
+
+
+def _reloads(loop: Loop) -> list[ir.Instruction]:
+    """The loads whose address is the same in every iteration."""
+    inside = {node for block in loop.blocks for node in block.all_nodes()}
+
+    def inputs(node: Node) -> list[Node]:
+        return [writer for register in node.reads.values() for writer in register.writers if writer in inside]
+
+    def moves(node: Node) -> bool:
+        return any(register.bit & loop.blocks[0].live_in for register in node.writes.values())
+
+    loads = (node for node in inside if node.instruction.opcode == "ld")
+    return [node.instruction for node in loads if not any(map(moves, reachable(inputs(node), inputs)))]
 
 
 class _Instrumenter:
@@ -86,7 +104,9 @@ class _Instrumenter:
         if any("volatile" in at.modifiers for at in self._body.instructions()):
             tidy_registers(flow)
             find_polls(flow)
-            self._polls = {id(block.poll.instruction) for block in flow.blocks if block.poll}
+            self._polls = {
+                id(at) for block in flow.blocks if block.poll and block.closes for at in _reloads(block.closes)
+            }
         return [register for register in self._uses.readers if register.name in names and register.type != "pred"]
 
     def run(self) -> None:

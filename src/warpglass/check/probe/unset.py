@@ -83,7 +83,7 @@ class Unset:
         elif at.opcode == "atom" and "exch" in at.modifiers:
             used = [register for register in used if register != at.operands[2]]
         checks = [("check.use", register) for register in dict.fromkeys(used) if register in self._tracked]
-        checks += [("check.use.absent", item) for item in stored if item in self._from_shuffles]  # type: ignore[misc]
+        checks += [("check.use.absent", item) for item in stored if item in self._from_shuffles]
         if not checks or is_in_algorithm(at.source):
             return []
         site = self._sites.add(at)

@@ -67,10 +67,10 @@ class Variables:
         body = self._body
         depots = _frame_pointers(body)
         uses: dict[str, list[ir.Instruction]] = defaultdict(list)
-        for at in body.instructions():
-            for register in read(at):
+        for reader in body.instructions():
+            for register in read(reader):
                 if register.name in depots:
-                    uses[register.name].append(at)
+                    uses[register.name].append(reader)
         pieces = {
             pointer: self._cut(depot, uses[pointer])
             for pointer, depot in depots.items()
@@ -92,7 +92,8 @@ class Variables:
     def _cut(self, depot: str, uses: list[ir.Instruction]) -> list[tuple[int, str]]:
         body, whole, origin = self._body, self._body.variables[depot], self._body.origins[depot]
         declared = self._debug_information(origin.function).in_memory[origin.name]
-        starts = {0, *declared, *(start + found.size for start, found in declared.items())}
+        straddled = {inside for offset, size in _direct_accesses(uses) for inside in range(offset + 1, offset + size)}
+        starts = {0, *declared, *(start + found.size for start, found in declared.items())} - straddled
         starts |= {last.value for at in uses if at.opcode == "add" and isinstance(last := at.operands[-1], ir.Imm)}
         for offset, size in sorted(_direct_accesses(uses)):
             if max(start for start in starts if start <= offset) % size:

@@ -1,0 +1,37 @@
+"""Giving a library's force-inlined code the user's line that called it, which `-G` leaves out of `.loc`."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import replace
+
+from warpglass.codegen.body import Body
+from warpglass.machine.faults import is_library_file
+from warpglass.ptx import ir
+
+_is_library = functools.cache(is_library_file)
+
+
+def restore_callers(body: Body) -> None:
+    """Unoptimised code keeps the source's order, so the caller is the last of the kernel's own lines."""
+    caller: ir.SourceLine | None = None
+    extended: dict[int, tuple[ir.SourceLine, ir.SourceLine]] = {}
+
+    def extend(source: ir.SourceLine) -> ir.SourceLine:
+        if id(source) not in extended:
+            outer = extend(source.inlined_at) if source.inlined_at else caller
+            extended[id(source)] = (source, replace(source, inlined_at=outer))
+        return extended[id(source)][1]
+
+    for index, at in enumerate(body.statements):
+        if isinstance(at, ir.Label) or at.source is None:
+            continue
+        outermost = at.source
+        while outermost.inlined_at:
+            outermost = outermost.inlined_at
+        if not _is_library(outermost.file):
+            if outermost is not caller:
+                caller = outermost
+                extended.clear()
+        elif caller:
+            body.statements[index] = replace(at, source=extend(at.source))
