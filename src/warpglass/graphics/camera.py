@@ -93,4 +93,5 @@ def _view_axes(backwards: Vector, up: ArrayLike) -> Vector:
 
 
 def _unit(vector: ArrayLike) -> Vector:
-    return np.asarray(vector, float) / float(np.linalg.norm(np.asarray(vector, float)))
+    values: Vector = np.asarray(vector, np.float64)
+    return values / math.hypot(*values)

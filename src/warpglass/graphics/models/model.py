@@ -10,16 +10,14 @@ import numpy as np
 import trimesh
 from numpy.typing import NDArray
 from trimesh.visual.color import to_rgba
-from trimesh.visual.material import PBRMaterial, SimpleMaterial
 
 from warpglass.graphics.errors import GraphicsError
+from warpglass.graphics.models.materials import PLAIN_COLOUR, Look, Looks
 from warpglass.graphics.models.reading import Warn, read_scene
-from warpglass.graphics.texture import MOST_TEXELS_ACROSS
 
 Floats = NDArray[np.float64]
 
 MOST_PRIMITIVES = 20_000_000
-_PLAIN_COLOUR = (0.80, 0.78, 0.72, 1.0)
 _OUTLIER = 1e4  # times the usual distance from the middle
 
 
@@ -75,7 +73,8 @@ def load(path: Path, warn: Warn, *, z_is_up: bool = False) -> Model:
 
 def _parts(scene: trimesh.Scene, warn: Warn, z_is_up: bool) -> list[Part]:
     upright = np.eye(4)[[0, 2, 1, 3]] * [[1], [1], [-1], [1]] if z_is_up else np.eye(4)
-    shapes = {name: _part(geometry, warn) for name, geometry in scene.geometry.items()}
+    looks = Looks(warn)
+    shapes = {name: _part(geometry, looks, warn) for name, geometry in scene.geometry.items()}
     placements = [scene.graph[node] for node in scene.graph.nodes_geometry]
     placed = [(shape, matrix) for matrix, name in placements if (shape := shapes.get(name)) and len(shape.indices)]
     count = sum(len(shape.indices) for shape, _ in placed)
@@ -86,12 +85,12 @@ def _parts(scene: trimesh.Scene, warn: Warn, z_is_up: bool) -> list[Part]:
     return [_placed(shape, upright @ matrix) for shape, matrix in placed]
 
 
-def _part(geometry: Any, warn: Warn) -> Part | None:
+def _part(geometry: Any, looks: Looks, warn: Warn) -> Part | None:
     if not isinstance(geometry, trimesh.Trimesh | trimesh.PointCloud):
         warn("its lines are not drawn")
         return None
     positions = np.asarray(geometry.vertices, float).reshape(-1, 3)
-    colours = np.tile(_PLAIN_COLOUR, (len(positions), 1))
+    colours = np.tile(PLAIN_COLOUR, (len(positions), 1))
     visual: Any = geometry.visual
     if visual.kind == "vertex" and len(visual.vertex_colors) == len(positions):
         colours = visual.vertex_colors / 255
@@ -109,47 +108,18 @@ def _part(geometry: Any, warn: Warn) -> Part | None:
         part = part.unshared()
         part.colours = np.repeat(visual.face_colors / 255, 3, axis=0)
     elif visual.kind == "texture":
-        _apply_material(part, visual, warn)
+        _apply_material(part, visual, looks.of(visual.material))
     return part
 
 
-def _apply_material(part: Part, visual: Any, warn: Warn) -> None:
-    material = visual.material
-    is_gltf = isinstance(material, PBRMaterial)
-    colour, image = _gltf_look(material) if is_gltf else _simple_look(material)
-    part.colours = np.tile(colour, (len(part.positions), 1))
+def _apply_material(part: Part, visual: Any, look: Look) -> None:
+    part.colours = np.tile(look.colour, (len(part.positions), 1))
     if "color" in visual.vertex_attributes:
         part.colours *= to_rgba(visual.vertex_attributes["color"]) / 255
-    if image is not None and visual.uv is not None and len(visual.uv) == len(part.positions):
-        if max(image.size) > MOST_TEXELS_ACROSS:
-            raise GraphicsError(f"a texture is {image.width}x{image.height}, and the limit is {MOST_TEXELS_ACROSS}")
-        try:
-            part.image = np.array(image.convert("RGBA"))[::-1]
-            part.uvs = np.asarray(visual.uv, float)[:, :2]
-        except (OSError, SyntaxError) as error:
-            warn(f"a texture is damaged ({error}); using a plain colour")
-    if is_gltf and material.alphaMode != "BLEND":
-        if part.image is not None:
-            cutoff = 0.5 if material.alphaCutoff is None else material.alphaCutoff
-            is_solid = part.image[..., 3] * colour[3] >= 255 * cutoff
-            part.image[..., 3] = 255 * is_solid if material.alphaMode == "MASK" else 255
+    if look.is_opaque:
         part.colours[:, 3] = 1
-
-
-def _gltf_look(material: PBRMaterial) -> tuple[Floats, Any]:
-    factor = material.baseColorFactor
-    return np.ones(4) if factor is None else np.asarray(factor) / 255, material.baseColorTexture
-
-
-def _simple_look(material: SimpleMaterial) -> tuple[Floats, Any]:
-    # Where a file has no texture or colour, trimesh puts in a small grey one of its own.
-    image = material.image if getattr(material.image, "format", None) else None
-    colour = np.array(_PLAIN_COLOUR if image is None else (1.0, 1.0, 1.0, 1.0))
-    if "kd" in material.kwargs:
-        colour[:3] = np.resize(np.asarray(material.kwargs["kd"], float), 3)
-    if "d" in material.kwargs:
-        colour[3] = float(material.kwargs["d"][-1])
-    return colour, image
+    if look.image is not None and visual.uv is not None and len(visual.uv) == len(part.positions):
+        part.image, part.uvs = look.image, np.asarray(visual.uv, float)[:, :2]
 
 
 def _placed(part: Part, matrix: Floats) -> Part:
