@@ -18,6 +18,7 @@ _AFTER_IMPORT = {
     "cuda.core": "cuda_python.adapt_core",
     "numba.cuda.compiler": "numba_cuda.adapt_compiler",
     "numba.cuda.codegen": "numba_cuda.adapt_cache",
+    "numba.cuda.cudadrv.driver": "numba_cuda.look_for_driver_again",
     "pycuda": "pycuda_compiler.load_libraries",
     "pycuda.compiler": "pycuda_compiler.adapt",
     "triton": "triton_driver.adapt",

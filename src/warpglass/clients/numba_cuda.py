@@ -40,6 +40,12 @@ def adapt_compiler(compiler: Any) -> None:
             module.compile_cuda = compile_cuda
 
 
+def look_for_driver_again(module: Any) -> None:
+    """Numba looks once, when it is imported, which may have been before `activate`."""
+    if vars(module.driver).get("initialization_error"):
+        module.driver.__init__()
+
+
 def adapt_cache(codegen: Any) -> None:
     """Keep what `cache=True` stores apart from a real GPU's cubins, and kernels with lines from those without."""
     if hasattr(codegen, "JITCUDACodegen"):

@@ -4,13 +4,26 @@ from __future__ import annotations
 
 import functools
 import sys
+import traceback
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 
-def adapt(torch: Any) -> None:
-    if "triton" in sys.modules and hasattr(torch, "overrides"):  # else this is called again, for the other import
+def adapt(_imported: object = None) -> None:
+    """Called when either package is imported, and when Triton is first used."""
+    torch = sys.modules.get("torch")
+    if "triton" in sys.modules and hasattr(torch, "overrides") and not _called_by_torch():
         _redirect(torch)
+
+
+def _called_by_torch() -> bool:
+    """PyTorch imports Triton of its own accord, which says nothing of what the script wants."""
+    return any(_is_torch(frame) for frame, _ in traceback.walk_stack(sys._getframe()))
+
+
+def _is_torch(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] == "torch"
 
 
 @functools.cache
@@ -34,7 +47,7 @@ def _redirect(torch: Any) -> None:
 
     def is_cuda(_tensor: object) -> bool:
         """Scripts assert this. PyTorch's own Python must still learn the truth."""
-        return str(sys._getframe(1).f_globals.get("__name__")).partition(".")[0] != "torch"
+        return not _is_torch(sys._getframe(1))
 
     CudaMeansCpu().__enter__()
     torch.Tensor.is_cuda = property(is_cuda)

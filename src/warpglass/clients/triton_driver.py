@@ -29,13 +29,13 @@ def adapt(triton: Any) -> None:
     # Triton creates its driver at first use, so importing it stays cheap.
     sys.modules["triton.runtime.driver"]._create_driver = lambda: _create_driver(driver)  # type: ignore[attr-defined]
     triton.testing.do_bench = _time_once
-    if "torch" in sys.modules:
-        torch_devices.adapt(sys.modules["torch"])
+    torch_devices.adapt()
 
 
 def _create_driver(nvidia: Any) -> Any:
     from triton.backends.compiler import GPUTarget
 
+    torch_devices.adapt()
     target = min(devices.load(settings.device()).ptx_target, _NEWEST_TARGET)
 
     class Launcher(nvidia.CudaLauncher):  # type: ignore[misc]

@@ -9,48 +9,64 @@ from __future__ import annotations
 import contextlib
 import copy
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from warpglass.machine.address_space import Allocation
 from warpglass.machine.device import Device
 
 Span = tuple[int, int]  # start and end
 
 _KEPT_ALIGNMENT = 16  # Triton compiles a kernel for whether each pointer is a multiple of this
 
+_memcmp = ctypes.CDLL(None)["memcmp"]
+_memcmp.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t]
+
+
+class _Copy:
+    """A span of the host's memory, in device memory."""
+
+    def __init__(self, device: Device, start: int, end: int) -> None:
+        self.start, self.end = start, end
+        offset = start % _KEPT_ALIGNMENT
+        self.allocation = device.memory.allocate(offset + end - start, purpose="tensor")
+        self.address = self.allocation.address + offset
+        self._host_address = self.allocation.host_address + offset
+        ctypes.memmove(self._host_address, start, end - start)
+
+    def write_back(self) -> None:
+        """Only if it changed: an input may be in memory that cannot be written, such as a mapped file."""
+        size = self.end - self.start
+        if _memcmp(self.start, self._host_address, size):
+            ctypes.memmove(self.start, self._host_address, size)
+
 
 @contextlib.contextmanager
-def on_device(device: Device, arguments: Sequence[Any]) -> Iterator[Sequence[Any]]:
+def on_device(device: Device, arguments: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
     """The arguments with device addresses in place of tensors. Waits for the kernel, and raises if it faulted."""
-    spans: list[Span] = []
-
-    def note(tensor: Any) -> Any:
-        if tensor.data_ptr() and not device.memory.space.find(tensor.data_ptr()):
-            spans.append(_storage(tensor))
-        return tensor
-
-    def address_of(tensor: Any) -> int:
-        address: int = tensor.data_ptr()
-        moves = (_start(copies[start, end], start) - start for start, end in copies if start <= address < end)
-        return address + next(moves, 0)
-
-    _replace_tensors(tuple(arguments), note)
-    copies: dict[Span, Allocation] = {}
+    tensors: list[Any] = []
+    _replace_tensors(arguments, tensors.append)
+    on_host = [tensor for tensor in tensors if tensor.data_ptr() and not device.memory.space.find(tensor.data_ptr())]
+    copies: list[_Copy] = []
     try:
-        for start, end in _merged(spans):
-            copies[start, end] = device.memory.allocate(end - start + start % _KEPT_ALIGNMENT, purpose="tensor")
-            ctypes.memmove(_host_start(copies[start, end], start), start, end - start)
-        yield _replace_tensors(tuple(arguments), address_of)
+        for start, end in _merged([_storage(tensor) for tensor in on_host]):
+            copies.append(_Copy(device, start, end))
+        yield _replace_tensors(arguments, lambda tensor: _moved(tensor.data_ptr(), copies))
         device.synchronize()
-        for (start, end), allocation in copies.items():
-            _copy_if_changed(start, _host_start(allocation, start), end - start)
+        for each in copies:
+            each.write_back()
     finally:
         device.wait()
-        for allocation in copies.values():
-            device.memory.release(allocation)
+        for each in copies:
+            device.memory.release(each.allocation)
+
+
+def _moved(address: int, copies: list[_Copy]) -> int:
+    for each in copies:
+        if each.start <= address < each.end:
+            return each.address + address - each.start
+    return address
 
 
 def _replace_tensors(value: Any, replace: Callable[[Any], Any]) -> Any:
@@ -92,17 +108,3 @@ def _merged(spans: list[Span]) -> list[Span]:
         elif start < end:
             merged.append((start, end))
     return merged
-
-
-def _start(allocation: Allocation, original: int) -> int:
-    return allocation.address + original % _KEPT_ALIGNMENT
-
-
-def _host_start(allocation: Allocation, original: int) -> int:
-    return allocation.host_address + original % _KEPT_ALIGNMENT
-
-
-def _copy_if_changed(to: int, source: int, size: int) -> None:
-    """An input may be in memory that cannot be written, such as a mapped file."""
-    if ctypes.CDLL(None).memcmp(ctypes.c_void_p(to), ctypes.c_void_p(source), ctypes.c_size_t(size)):
-        ctypes.memmove(to, source, size)

@@ -1,9 +1,9 @@
+import numpy as np
+from numba import cuda
+
 import warpglass
 
 warpglass.activate("t4", line_info=True)
-
-import numpy as np  # noqa: E402
-from numba import cuda  # noqa: E402
 
 
 @cuda.jit
