@@ -5,11 +5,12 @@ python benchmarks/graphics.py [--hardware] [--pictures FOLDER]
 
 import argparse
 import contextlib
-import statistics
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
 import warpglass as wg
@@ -24,15 +25,23 @@ MOST_TIMES_LLVMPIPE = 3
 MOST_HARDWARE_MS = 2
 
 
-def frame_ms(drawings):
+class Time(NamedTuple):
+    wall_ms: float
+    cpu_ms: float  # of all threads; other load on the machine changes this less
+
+    def __str__(self):
+        return f"{self.wall_ms:.2f} ms ({self.cpu_ms:.1f} ms of CPU)"
+
+
+def frame_times(drawings):
     """The median time of each to clear, draw and wait. They take turns, so that other load falls on all alike."""
-    times = [[] for _ in drawings]
+    frames = [[] for _ in drawings]
     for _ in range(FRAMES + 1):
-        for drawing, taken in zip(drawings, times, strict=True):
-            start = time.perf_counter()
+        for drawing, taken in zip(drawings, frames, strict=True):
+            wall, cpu = time.perf_counter(), time.process_time()
             drawing.draw()
-            taken.append(1000 * (time.perf_counter() - start))
-    return [statistics.median(taken[1:]) for taken in times]  # the first frame compiles
+            taken.append((time.perf_counter() - wall, time.process_time() - cpu))
+    return [Time(*(1000 * np.median(taken[1:], axis=0))) for taken in frames]  # the first frame compiles
 
 
 def goal(name, value, most):
@@ -45,14 +54,14 @@ def against_llvmpipe(gpu, shader, pictures):
     drawings = [scenes.Drawing(gpu, scene)]
     with contextlib.suppress(*([llvmpipe.MissingError] if gpu.is_hardware else [])):
         drawings.append(llvmpipe.Drawing(scene))
-    ours, *theirs = frame_ms(drawings)
-    print(f"{shader}, {len(scene.indices):,} triangles: {ours:.2f} ms", *(f"(llvmpipe {ms:.2f} ms)" for ms in theirs))
+    ours, *theirs = frame_times(drawings)
+    print(f"{shader}, {len(scene.indices):,} triangles: {ours}", *(f"llvmpipe: {other}" for other in theirs), sep="; ")
     if pictures:
         pictures.mkdir(parents=True, exist_ok=True)
         Image.fromarray(drawings[0].picture()).save(pictures / f"{shader}.png")
     if gpu.is_hardware:
-        return goal("milliseconds", ours, MOST_HARDWARE_MS)
-    return goal("times llvmpipe", ours / theirs[0], MOST_TIMES_LLVMPIPE)
+        return goal("milliseconds", ours.wall_ms, MOST_HARDWARE_MS)
+    return goal("times llvmpipe", ours.wall_ms / theirs[0].wall_ms, MOST_TIMES_LLVMPIPE)
 
 
 def growth(gpu):
@@ -60,13 +69,12 @@ def growth(gpu):
     for triangles in (TRIANGLES, 10 * TRIANGLES):
         scenes.pipeline_for.cache_clear()  # so that each has its own working memory
         drawings.append(scenes.Drawing(gpu, scenes.knot(triangles, "phong", SIZE)))
-    times = frame_ms(drawings)
-    for drawing, ms in zip(drawings, times, strict=True):
+    times = frame_times(drawings)
+    for drawing, taken in zip(drawings, times, strict=True):
         sizes.append(drawing.pipeline.working_bytes)
-        print(
-            f"phong, {drawing.mesh.primitive_count:,} triangles: {ms:.2f} ms, {sizes[-1] / 1e6:.1f} MB between stages"
-        )
-    return [goal("growth of time", times[1] / times[0], 10), goal("growth of memory", sizes[1] / sizes[0], 10)]
+        print(f"phong, {drawing.mesh.primitive_count:,} triangles: {taken}, {sizes[-1] / 1e6:.1f} MB between stages")
+    slowdown = times[1].wall_ms / times[0].wall_ms
+    return [goal("growth of time", slowdown, 10), goal("growth of memory", sizes[1] / sizes[0], 10)]
 
 
 def main():

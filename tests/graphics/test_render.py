@@ -186,6 +186,13 @@ def test_a_broken_model_is_named(tmp_path, name, content, message):
         loaded(tmp_path / name)
 
 
+def test_what_is_ignored_of_a_gltf_file_is_named(tmp_path):
+    boxes = trimesh.Scene([trimesh.creation.box(), trimesh.creation.box((1, 2, 3))]).export(file_type="glb")
+    parts, warnings = loaded(written(tmp_path / "m.glb", boxes.replace(b'"mode":4', b'"mode":6', 1)))
+    assert len(parts) == 1
+    assert warnings == [f"{tmp_path / 'm.glb'}: its triangle fans are not supported, and are ignored"]
+
+
 def test_a_model_past_the_limit_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(model, "MOST_PRIMITIVES", 1)
     with pytest.raises(WarpglassError, match=r"m\.obj: the model has 2 primitives, and the limit is 1"):

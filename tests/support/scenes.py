@@ -1,6 +1,7 @@
 """Scenes for the graphics tests and benchmark, as plain data that either rasteriser can draw."""
 
 import functools
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -73,7 +74,7 @@ def checks(size=128):
 def knot(triangles=4000, shader="phong", size=SIZE):
     """A tube along a trefoil, which hides parts of itself."""
     around = round((triangles / 20) ** 0.5)
-    along = triangles // (2 * around)
+    along = math.ceil(triangles / (2 * around))
     t, turn = np.meshgrid(np.linspace(0, 2 * np.pi, along + 1), np.linspace(0, 2 * np.pi, around + 1), indexing="ij")
 
     def centre(t):

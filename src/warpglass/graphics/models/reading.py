@@ -22,6 +22,14 @@ Warn = Callable[[str], None]
 MOST_FILE_BYTES = 2**30
 _FORMATS = {".obj": "OBJ", ".gltf": "glTF", ".glb": "glTF", ".ply": "PLY", ".stl": "STL"}
 _STL_HEADER_BYTES, _STL_FACE_BYTES = 84, 50
+_IGNORED_IN_GLTF = {
+    "line loops and strips": rb'"mode"\s*:\s*[23]\b',
+    "triangle fans": rb'"mode"\s*:\s*6\b',
+    "skins": rb'"skin"\s*:',
+    "morph targets": rb'"targets"\s*:',
+    "sparse accessors": rb'"sparse"\s*:',
+    "texture transforms": rb'"KHR_texture_transform"',
+}
 _MERGED_LIBRARY = "<materials>"
 
 
@@ -42,6 +50,8 @@ def read_scene(path: Path, warn: Warn) -> trimesh.Scene:
         _check_ply_length(data)
     elif suffix == ".stl":
         data = _plain_stl(data)
+    else:
+        _warn_of_gltf_features(data, warn)
     try:
         with _complaints_passed_to(warn):
             return trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, process=False)  # type: ignore[arg-type]
@@ -126,6 +136,14 @@ def _plain_stl(data: bytes) -> bytes:
     if b"endsolid" not in data.lower():
         raise GraphicsError("it is cut short, or is not an STL file")
     return data.decode(errors="replace").encode()
+
+
+def _warn_of_gltf_features(data: bytes, warn: Warn) -> None:
+    is_binary = data.startswith(b"glTF")
+    description = data[20 : 20 + int.from_bytes(data[12:16], "little")] if is_binary else data
+    for feature, pattern in _IGNORED_IN_GLTF.items():
+        if re.search(pattern, description):
+            warn(f"its {feature} are not supported, and are ignored")
 
 
 @contextmanager
