@@ -9,6 +9,7 @@ from warpglass.check.native.definedness import track_bytes, track_locals, unset_
 from warpglass.check.native.language import Halves, lane_count, lowest_lane, native
 from warpglass.check.native.races import check_races
 from warpglass.check.native.records import Block, Pattern, Region, Rows
+from warpglass.check.native.shortcuts import read_one_word, read_shared
 from warpglass.check.native.synchronization import communicate, next_tick
 from warpglass.check.native.targets import find_target
 
@@ -102,6 +103,19 @@ def access(
 ) -> int:
     """Addresses are generic. Gives the lanes that may go ahead, and READ_UNSET."""
     block = block_of(resident)
+    if manner <= r.SIZE_MASK and pattern.is_constant:
+        if origin >= r.VARIABLE:
+            if read_shared(block, warp, mask, site, manner, base, pattern, origin):
+                return mask
+        elif manner == 4 and origin > 0 and pattern.bits == 0 and read_one_word(block, base, origin):
+            return mask
+    return check_access(block, warp, mask, site, manner, base, pattern, origin, rows)
+
+
+@native
+def check_access(
+    block: Block, warp: int, mask: int, site: int, manner: int, base: int, pattern: Pattern, origin: int, rows: Rows
+) -> int:
     if manner & r.RELEASES:
         next_tick(block)
     current = block.access
@@ -138,4 +152,5 @@ def use_unset(resident: int, warp: int, mask: int, site: int, shadow: int) -> No
     report(block.state, problem)
 
 
-ENTRY_POINTS = (access, declare_local, use_unset)
+# check_access is here so that it is not inlined into the shortcuts' small frame.
+ENTRY_POINTS = (access, check_access, declare_local, use_unset)

@@ -26,7 +26,7 @@ _WORD = ir.IntType(64)
 _PROCESS_WORD = "wgc_process_word"
 
 
-class PointerType(types.Type):  # type: ignore[misc]
+class PointerType(types.Type):
     def __init__(self, pointer: type[language.Pointer]) -> None:
         self.pointer = pointer
         super().__init__(pointer.__name__)
@@ -70,7 +70,7 @@ def _define(function: Any, result: Callable[..., Any], emit: Callable[..., Any])
 def _declare(function: Callable[..., Any], symbol: str) -> None:
     *parameters, result = map(numba_type, typing.get_type_hints(function).values())
 
-    class Call(templates.AbstractTemplate):  # type: ignore[misc]
+    class Call(templates.AbstractTemplate):
         key = function
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
@@ -87,7 +87,7 @@ def _declare(function: Callable[..., Any], symbol: str) -> None:
 
 def _teach_pointers() -> None:
     @register_model(PointerType)
-    class Model(models.PrimitiveModel):  # type: ignore[misc]
+    class Model(models.PrimitiveModel):
         def __init__(self, manager: Any, kind: Any) -> None:
             super().__init__(manager, kind, _WORD)
 
@@ -107,7 +107,7 @@ def _always(kind: Any) -> Callable[[Any], Any]:
 
 def _teach_fields() -> None:
     @templates.infer_getattr
-    class Fields(templates.AttributeTemplate):  # type: ignore[misc]
+    class Fields(templates.AttributeTemplate):
         key = PointerType
 
         def generic_resolve(self, kind: Any, name: str) -> Any:

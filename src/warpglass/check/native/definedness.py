@@ -8,7 +8,7 @@ from warpglass.check.native.basics import copy_subject, fill_bytes, zeroed
 from warpglass.check.native.language import Bytes, Halves, Words, lowest_lane, native
 from warpglass.check.native.records import Block, Region, State
 
-_LONGEST_SCAN = 1024
+LONGEST_SCAN = 1024
 _WORD_OF_ONES = 0x0101010101010101
 
 
@@ -93,7 +93,7 @@ def track_bytes(block: Block, region: Region, mask: int, found: int) -> int:
     pattern, manner = access.pattern, access.manner
     if manner & r.WRITES == 0 or manner & r.ATOMIC:
         start, count = access.offset + pattern.low, pattern.high - pattern.low + (manner & r.SIZE_MASK)
-        can_scan = count <= _LONGEST_SCAN and start >= 0 and start + count <= region.size
+        can_scan = count <= LONGEST_SCAN and start >= 0 and start + count <= region.size
         if can_scan and are_all_set(Bytes(flags + start), count):
             return found
         found = read_flags(block, Bytes(flags + access.offset), mask, found)

@@ -224,12 +224,22 @@ def distance(a: int, b: int, own_from: int) -> int:
 
 
 @native
+def is_read_elsewhere(block: Block, slot: int, own_from: int) -> bool:
+    """By another block of a launch that has no fences. Whatever follows that read follows all of the launch's."""
+    operation = block.operation
+    return not operation.has_ordering and max(operation.first_tick, block.state.floor) <= tick_of(slot) < own_from
+
+
+@native
 def remember_cell(block: Block, region: Region, cell: int, plane: int, mine: int) -> None:
     """The first plane keeps the latest write, or the earliest read that nothing has superseded."""
     firsts, thread = Words(region.planes[plane]), thread_of(mine)
     first = firsts[cell]
     if first >> r.SITE_SHIFT == mine >> r.SITE_SHIFT:
         firsts[cell] = first | mine
+        return
+    is_wider = plane == r.PLAIN_READ and region != block.shared and mine & ~first & r.WHOLE_CELL == 0
+    if is_wider and is_read_elsewhere(block, first, block.access.own_from):
         return
     is_covered = first & ~mine & r.WHOLE_CELL == 0 or tick_of(first) < block.access.floor
     if is_covered and (plane == r.PLAIN_WRITE or is_plainly_ordered(block, first, thread)):
@@ -282,7 +292,8 @@ def count_unordered(block: Block, slots: Words, count: int, lane_shift: int) -> 
 def count_foreign(slots: Words, count: int, floor: int, own_from: int) -> int:
     foreign = 0
     for index in range(count):
-        foreign += 1 if (tick_of(slots[index]) >= floor) & (tick_of(slots[index]) < own_from) else 0
+        tick, is_whole = tick_of(slots[index]), slots[index] & r.WHOLE_CELL == r.WHOLE_CELL
+        foreign += 1 if (tick >= floor) & (tick < own_from) & is_whole else 0
     return foreign
 
 
@@ -298,10 +309,8 @@ def visit_contiguous(block: Block, region: Region, rivals: int, plane: int) -> b
         rivals &= rivals - 1
     slots = Words(region.planes[plane] + skipped)
     if plane == r.PLAIN_READ and count_unordered(block, slots, count, lane_shift):
-        is_all_foreign = count_foreign(slots, count, access.floor, access.own_from) == count
-        if not is_all_foreign or not plane_of(block, region, plane + 1):
-            return False
-        slots = Words(region.planes[plane + 1] + skipped)
+        since = max(block.operation.first_tick, access.floor)
+        return not block.operation.has_ordering and count_foreign(slots, count, since, access.own_from) == count
     first = slot_for(block, access.warp * r.LANES) | r.WHOLE_CELL
     for index in range(count):
         slots[index] = first + (index >> lane_shift << r.THREAD_SHIFT)
