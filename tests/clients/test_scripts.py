@@ -46,7 +46,7 @@ def test_cuda_core_and_nvrtc_may_ask_for_cubins_through_any_command():
 
 def test_triton_computes_on_host_tensors(triton_environment):
     result = programs.warpglass("run", SCRIPTS / "triton_kernels.py", env=triton_environment)
-    assert (result.status, result.stdout) == (0, "31.0 62.0\n"), result.stderr
+    assert (result.status, result.stdout) == (0, "255.0 510.0\n"), result.stderr
 
 
 def test_a_triton_fault_raises_and_names_the_python_line(triton_environment):
@@ -83,5 +83,5 @@ def test_findings_name_python_lines(tmp_path):
 
 
 def test_check_knows_the_bounds_of_a_triton_tensor(tmp_path, triton_environment):
-    found = findings("triton_kernels.py", tmp_path, "3", env=triton_environment)
+    found = findings("triton_kernels.py", tmp_path, "272", env=triton_environment)
     assert found == {("out-of-bounds", place("triton_kernels.py", "may stray"))}

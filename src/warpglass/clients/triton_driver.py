@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from warpglass import devices, settings
+from warpglass import __version__, devices, settings
 from warpglass.capi import contexts
 from warpglass.capi.build import library_folder
 from warpglass.capi.driver import library
@@ -17,6 +18,8 @@ from warpglass.clients import torch_devices, triton_tensors
 _NEWEST_TARGET = 80  # for sm_90, Triton uses wgmma and tensor maps
 _WARP_SIZE = 32
 _LAUNCH_ARGUMENTS = 9  # the grid, stream, function, metadata and hooks, which come before the kernel's own
+_INLINE_ASSEMBLY = re.compile(r"// begin inline asm.*?// end inline asm", re.DOTALL)
+_LINE_DIRECTIVE = re.compile(r"^\s*\.loc\s.*\n", re.MULTILINE)
 
 
 def adapt(triton: Any) -> None:
@@ -24,12 +27,17 @@ def adapt(triton: Any) -> None:
 
     os.environ["TRITON_LIBCUDA_PATH"] = str(library_folder())
     # The backend's hash is part of the key of Triton's cache, which a real GPU may share.
-    compiler.CUDABackend.hash = lambda backend: f"warpglass-{backend.target.arch}"
-    compiler.CUDABackend.make_cubin = lambda _backend, ptx, *_: ptx.encode()
+    compiler.CUDABackend.hash = lambda backend: f"warpglass {__version__} {backend.target.arch}"
+    compiler.CUDABackend.make_cubin = lambda _backend, ptx, *_: _with_true_lines(ptx).encode()
     # Triton creates its driver at first use, so importing it stays cheap.
     sys.modules["triton.runtime.driver"]._create_driver = lambda: _create_driver(driver)  # type: ignore[attr-defined]
     triton.testing.do_bench = _time_once
     torch_devices.adapt()
+
+
+def _with_true_lines(ptx: str) -> str:
+    """LLVM counts each statement of inline assembly, such as a vector load's, as one more line of the source."""
+    return _INLINE_ASSEMBLY.sub(lambda assembly: _LINE_DIRECTIVE.sub("", assembly[0]), ptx)
 
 
 def _create_driver(nvidia: Any) -> Any:

@@ -29,9 +29,10 @@ def product(a, b, c, SIZE: tl.constexpr):
 
 
 @triton.jit
-def double(source, target, step):
-    index = tl.arange(0, 32).to(tl.int64)
-    tl.store(target + index * step, 2 * tl.load(source + index))  # may stray
+def double(source, target, shift):
+    index = tl.arange(0, 256)
+    values = tl.load(source + shift + index)  # may stray
+    tl.store(target + index, 2 * values)
 
 
 def right_answers():
@@ -47,7 +48,7 @@ def right_answers():
     np.testing.assert_array_equal(c, a.astype("f4") @ b.astype("f4"))
 
 
-values = np.arange(64, dtype="f4").view(Tensor)
+values = np.arange(512, dtype="f4").view(Tensor)
 if len(sys.argv) == 1:
     right_answers()
 else:
@@ -56,5 +57,5 @@ else:
     except Exception as error:
         print("raised", type(error).__name__)
         sys.exit()
-double[(1,)](values, values[32:], 1)
-print(values[31], values[63])
+double[(1,)](values, values[256:], 0)
+print(values[255], values[511])
