@@ -1,9 +1,36 @@
+"""Runs the examples, and every command on the lessons' pages."""
+
+import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 from support import programs
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
+PAGES = sorted(EXAMPLES.glob("*/README.md"))
+# A page follows each block of commands with a block of phrases that they print.
+COMMANDS_AND_PHRASES = re.compile(r"```sh\n(.*?)```\n```text\n(.*?)```", re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A folder to run in, since lessons write reports and pictures."""
+    folder = tmp_path_factory.mktemp("checkout")
+    shutil.copytree(EXAMPLES, folder / "examples")
+    return folder
+
+
+def run_command(line, folder):
+    expected_status = re.search(r"# exits with (\d+)$", line)
+    words = shlex.split(line, comments=True)
+    result = programs.call(*words, cwd=folder)
+    printed = result.stdout + result.stderr
+    assert result.status == (int(expected_status[1]) if expected_status else 0), f"{line}\n{printed}"
+    if "--html" in words:
+        assert "</html>" in (folder / words[words.index("--html") + 1]).read_text()
+    return printed
 
 
 @pytest.mark.parametrize(
@@ -17,3 +44,32 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 def test_example(name, printed):
     result = programs.run(EXAMPLES / f"{name}.cu")
     assert (result.status, result.stdout, result.stderr) == (0, printed, "")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.parent.name)
+def test_a_lesson_prints_what_its_page_says(page, checkout):
+    text = page.read_text()
+    steps = COMMANDS_AND_PHRASES.findall(text)
+    assert len(steps) == text.count("```sh") > 0
+    for commands, phrases in steps:
+        printed = "".join(run_command(line, checkout) for line in commands.splitlines())
+        for phrase in phrases.splitlines():
+            assert phrase in printed
+
+
+@pytest.mark.parametrize("size", ["many", "1000", "-1024", "99999999999"])
+def test_a_lesson_refuses_a_bad_size(size, checkout):
+    printed = run_command(f"warpglass run examples/03-pcie/square.cu -- {size}  # exits with 2", checkout)
+    assert f"'{size}' is not a number from 1024" in printed
+
+
+def test_the_index_lists_every_lesson():
+    listed = re.findall(r"\]\((\d\d-[\w-]+/README\.md)\)", (EXAMPLES / "README.md").read_text())
+    assert [EXAMPLES / link for link in listed] == PAGES
+    assert len(PAGES) == 16
+
+
+def test_links_lead_somewhere():
+    for page in [EXAMPLES / "README.md", *PAGES]:
+        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / link).exists(), f"{page}: {link}"
