@@ -15,7 +15,7 @@ from warpglass.check.probe.inlined_lines import restore_callers
 from warpglass.check.probe.origins import Origins
 from warpglass.check.probe.sites import Sites
 from warpglass.check.probe.unset import Unset, is_load, shadow
-from warpglass.check.probe.uses import Uses
+from warpglass.check.probe.uses import Uses, is_in_algorithm
 from warpglass.check.probe.variables import Variables
 from warpglass.check.programs import WARP_FUNCTION, Notes
 from warpglass.codegen.analysis.flow import Loop, Node, build_flow
@@ -196,6 +196,9 @@ class _Instrumenter:
             self._out.append(at)  # the core refuses it
             return
         (address,), size = _addresses(at), VALUE_TYPES[type].size
+        if is_read and self._origins.is_local(address.base) and is_in_algorithm(at.source):
+            self._out.append(at)  # these are most of CUB's accesses, and checking them makes it slow to compile
+            return
         manner = size * len(data) | (0 if is_read else r.WRITES if is_store else _UPDATES)
         for word in at.modifiers:
             manner |= _MANNERS.get(word, 0)

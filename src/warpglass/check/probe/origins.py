@@ -83,6 +83,10 @@ class Origins:
         is_difference = at.opcode == "sub" and roots[1] != _Known.NOT_A_POINTER
         return _Known.AT_RUN_TIME if is_difference or len(pointers) > 1 else pointers[0]
 
+    def is_local(self, operand: ir.Operand | None) -> bool:
+        root = self._root(operand) if operand else None
+        return isinstance(root, ir.Symbol) and self._body.variables[root.name].space == "local"
+
     def of(self, operand: ir.Operand | None) -> ir.Operand:
         root = self._root(operand) if operand else None
         if root is None or root == _Known.NOT_A_POINTER:

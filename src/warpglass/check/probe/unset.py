@@ -38,7 +38,8 @@ def passes_on(at: ir.Instruction) -> bool:
 
 
 def is_load(at: ir.Instruction) -> bool:
-    return at.opcode in ("ld", "ldu") and space_named(at) not in ("param", "const")
+    """One whose value is followed."""
+    return at.opcode in ("ld", "ldu") and space_named(at) not in ("param", "const") and not is_in_algorithm(at.source)
 
 
 class Unset:
