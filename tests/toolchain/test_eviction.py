@@ -55,3 +55,20 @@ def test_what_executables_need_and_what_is_not_ours_stays(root, monkeypatch):
     assert all(path.exists() for path in kept)
     assert not library.parent.exists()
     assert ctypes.CDLL(native.shared_library("a.so", sources)).answer() == 42
+
+
+def test_what_batches_and_real_gpus_leave_goes_too_unless_it_is_held(root, monkeypatch):
+    name, held = cache.digest("left"), root / "batch-work" / cache.digest("running")
+    driver = root / "libcuda.so.1"
+    driver.write_bytes(b"driver")
+    cache.store(f"batch-journals/{name}", "result", b"passed")
+    (root / "batch-work" / name / "work" / "files").mkdir(parents=True)
+    (root / "hardware" / name).mkdir(parents=True)
+    (root / "hardware" / name / "libcuda.so").symlink_to(driver)
+    with cache.locked(held):
+        let_a_day_pass(root)
+        monkeypatch.setenv("WARPGLASS_CACHE_MB", "0")
+        cache.store(f"batch-journals/{held.name}", "result", b"")
+    assert not list(root.glob(f"*/{name}"))
+    assert held.exists()
+    assert driver.exists()

@@ -47,7 +47,7 @@ def main() -> None:
 @contextlib.contextmanager
 def _workspace(task: Task) -> Iterator[Path]:
     """The same files get the same path, so that their build is cached from one batch to the next."""
-    home = cache.cache_folder("batch-work").resolve() / task.files_digest()[:20]
+    home = cache.cache_folder("batch-work").resolve() / task.files_digest()
     with cache.locked(home):
         folder = home / "work"
         shutil.rmtree(folder, ignore_errors=True)

@@ -63,7 +63,7 @@ def store(kind: str, key: str, data: bytes) -> None:
     with contextlib.suppress(OSError, WarpglassError):
         folder = cache_folder(kind)
         write_atomically(folder / digest(key), hashlib.sha256(data).digest() + data)
-        eviction.trim_if_due(folder.parent, settings.cache_bytes())
+        eviction.trim_if_due(folder.parents[kind.count("/")], settings.cache_bytes())
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
@@ -103,6 +103,7 @@ def locked(folder: Path) -> Iterator[None]:
         with contextlib.suppress(OSError):
             folder.unlink()
         folder.mkdir(parents=True, exist_ok=True)
+    eviction.mark_used(folder)
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         with contextlib.suppress(OSError):  # Some network file systems have no locks; writes are atomic anyway.

@@ -1,8 +1,10 @@
 """Keeps the cache within its size, by removing what was used longest ago."""
 
 import contextlib
+import fcntl
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,8 +12,8 @@ from typing import NamedTuple
 
 # Built executables load `libraries`, and build systems remember paths in `toolkits`, so those two stay.
 _KINDS = (
-    "cells", "detector", "kernels", "links", "native", "products", "profile", "programs", "resources", "seals",
-    "sources",
+    "batch-journals", "batch-work", "cells", "detector", "hardware", "kernels", "links", "native", "products",
+    "profile", "programs", "resources", "seals", "sources",
 )  # fmt: skip
 # Only names that we make are removed, since the cache may have been pointed at a folder with other things in it.
 _OUR_NAME = re.compile(r"[0-9a-f]{32}|\.[0-9a-f]{32}\.[0-9a-f]{12}")
@@ -54,17 +56,18 @@ def _entries(root: Path) -> Iterator[_Entry]:
         for path in (root / kind).glob("*"):
             if _OUR_NAME.fullmatch(path.name) and not path.is_symlink():
                 with contextlib.suppress(OSError):
-                    size = sum(file.lstat().st_size for file in _files(path))
+                    size = sum(part.lstat().st_size for part in (path, *path.rglob("*")))
                     yield _Entry(path.lstat().st_mtime, size, path)
 
 
-def _files(entry: Path) -> list[Path]:
-    """An entry is a file, or a folder of files."""
-    return list(entry.iterdir()) if entry.is_dir() else [entry]
-
-
 def _remove(entry: Path) -> None:
-    for file in _files(entry):
-        file.unlink()
-    if entry.is_dir():
-        entry.rmdir()
+    """An entry is a file or a folder. Raises BlockingIOError if a process holds it, as a long submission does."""
+    if not entry.is_dir():
+        entry.unlink()
+        return
+    descriptor = os.open(entry, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        shutil.rmtree(entry)
+    finally:
+        os.close(descriptor)
