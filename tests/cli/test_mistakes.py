@@ -82,3 +82,31 @@ def test_a_failed_build_comes_with_a_hint(name, text, flags, hint):
     result = programs.run(programs.source_file(text, name), *flags)
     assert result.status == 2
     assert hint in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--devise", "t4"], "there is no option --devise; did you mean --device?"),
+        (["--timout=3"], "did you mean --timeout?"),
+        (["--sarif", "out.sarif"], "--sarif is an option of check, not of run"),
+        (["-device", "t4"], "neither warpglass nor nvcc has an option -device"),
+        (["--device-debug", "-Xcompiler", "--devise", "t4"], "t4"),
+    ],
+)
+def test_a_misspelt_option_is_named(words, message):
+    result = programs.run(programs.source_file("int main() {}"), *words)
+    assert result.status == 2
+    assert message in result.stderr
+    assert ("did you mean" in result.stderr) == ("did you mean" in message)
+
+
+def test_a_script_gets_an_option_that_looks_like_ours_with_a_note():
+    result = programs.run(programs.source_file("import sys; print(*sys.argv[1:])", "a.py"), "--devise", "t4")
+    assert (result.status, result.stdout) == (0, "--devise t4\n")
+    assert "write --device" in result.stderr
+
+
+def test_a_file_name_may_hold_a_comma():
+    source = programs.source_file("__global__ void k() {} int main() { k<<<1, 1>>>(); return 7; }", "Lovelace, Ada.cu")
+    assert programs.run(source).status == 7

@@ -1,14 +1,19 @@
 """The arguments that every command which runs a PROGRAM shares."""
 
+import difflib
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 from warpglass import settings
-from warpglass.cli import launch
+from warpglass.cli import launch, messages
+from warpglass.errors import WarpglassError
+from warpglass.toolchain import options
 
 _PROGRAM_ARGUMENTS = "warpglass.program_arguments"
+_ALIKE = 0.82  # a letter or two apart
 
 
 class ProgramCommand(TyperCommand):
@@ -18,7 +23,34 @@ class ProgramCommand(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         words, ctx.meta[_PROGRAM_ARGUMENTS] = launch.split_arguments(args)
-        return super().parse_args(ctx, words)
+        rest = super().parse_args(ctx, words)
+        _catch_misplaced_options(ctx, ctx.params["words"] or ())
+        return rest
+
+
+def _catch_misplaced_options(context: Any, words: Sequence[str]) -> None:
+    """Among the words left for nvcc or the program, finds those that were meant for us."""
+    if not words:
+        return
+    is_for_nvcc, ours = launch.needs_building(words), _option_names(context.command)
+    for option in options.parse(words).options if is_for_nvcc else map(options.Option, words):
+        name = option.name.partition("=")[0]
+        if not name.startswith("--") or options.is_known(name):
+            continue
+        meant = difflib.get_close_matches(name, ours, n=1, cutoff=_ALIKE)
+        if not is_for_nvcc:
+            if meant:
+                messages.tell(f"{name} goes to the program; if it was meant for warpglass, write {meant[0]}")
+            continue
+        commands = context.parent.command.commands
+        if owners := [owner for owner, command in commands.items() if name in _option_names(command)]:
+            raise WarpglassError(f"{name} is an option of {', '.join(owners)}, not of {context.info_name}")
+        if meant:
+            raise WarpglassError(f"there is no option {name}; did you mean {meant[0]}?")
+
+
+def _option_names(command: Any) -> list[str]:
+    return [name for parameter in command.params for name in parameter.opts if name.startswith("--")]
 
 
 def program_arguments(context: typer.Context) -> list[str]:

@@ -67,7 +67,7 @@ def prepare(
     }
     settings.threads()  # A bad value is better reported here than from inside the program.
     settings.cache_bytes()
-    if _needs_building(words):
+    if needs_building(words):
         built = program.build([*words, *nvcc_flags], spec.ptx_target, libraries)
         messages.relay(built.messages)
         command = [str(built.executable)]
@@ -82,7 +82,7 @@ def prepare_for_hardware(words: Sequence[str], arguments: Sequence[str] = ()) ->
 
     words, arguments = _program_and_arguments(words, arguments)
     gpu = driver.find()
-    if _needs_building(words):
+    if needs_building(words):
         built = programs.build(words, gpu.architecture)
         messages.relay(built.messages)
         command = [str(built.executable)]
@@ -139,7 +139,7 @@ def _program_and_arguments(words: Sequence[str], arguments: Sequence[str]) -> tu
     return words, arguments
 
 
-def _needs_building(words: Sequence[str]) -> bool:
+def needs_building(words: Sequence[str]) -> bool:
     if words[0].startswith("-") or words[0].endswith(_COMPILER_INPUTS):
         return True
     is_plain_file = os.path.isfile(words[0]) and not os.access(words[0], os.X_OK) and not words[0].endswith(".py")

@@ -48,12 +48,23 @@ def compile_ptx(
     flags: Sequence[str] = (),
 ) -> str:
     """PTX with line information for CUDA C++, given as text or a file. Raises BuildError with nvcc's message."""
+    return compile_ptx_with_warnings(source, arch, defines, includes, flags)[0]
+
+
+def compile_ptx_with_warnings(
+    source: str | Path,
+    arch: int,
+    defines: Mapping[str, object] | None,
+    includes: Sequence[str | Path],
+    flags: Sequence[str],
+) -> tuple[str, str]:
     path = _source_file(source, "source.cu") if isinstance(source, str) else source
     command = options.parse(flags).without("-x").adding(Option("-ptx"), Option("-x", "cu"))
     for name, value in (defines or {}).items():
         command = command.adding(Option("-D", _plain_text(name if value is None else f"{name}={value}")))
     command = command.adding(*(folder_option("-I", folder) for folder in includes))
-    return compile_source(translation.for_device(command, arch), os.fspath(path)).data.decode(errors="replace")
+    product = compile_source(translation.for_device(command, arch), os.fspath(path))
+    return product.data.decode(errors="replace"), product.warnings + legacy.note(product.advice)
 
 
 def compile_source(command: Command, source: str) -> Product:
@@ -129,11 +140,11 @@ def _spawn(command: Command, capture_output: bool) -> tuple[int, str]:
 
 
 def _safe_source(source: str) -> str:
-    """The source, or a stand-in that includes it if a shell would interpret its path."""
+    """The source, or a stand-in that includes it if a shell would interpret its path, or nvcc split its name."""
     path = os.path.realpath(source)
     if '"' in path:
         raise BuildError(f"nvcc cannot compile a file with a double quote in its path; rename {path}")
-    if not _SHELL_CHARACTERS.search(source + path):
+    if not _SHELL_CHARACTERS.search(source + path) and "," not in Path(source).name:
         return source
     return str(_source_file(f'#include "{path}"\n', f"source{Path(source).suffix}"))
 

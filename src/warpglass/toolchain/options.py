@@ -119,6 +119,11 @@ def parse(words: Sequence[str]) -> Command:
     return Command(options, tuple(item for item in items if isinstance(item, str)))
 
 
+def is_known(word: str) -> bool:
+    """Whether it is one of the nvcc options that we act on, or that take a value. nvcc has more switches."""
+    return word.partition("=")[0] in _WITH_VALUE or word in _SWITCHES or bool(_ATTACHED_VALUE.fullmatch(word))
+
+
 def folder_option(name: str, folder: str | Path) -> Option:
     """An option such as -I, quoted so that nvcc does not split the folder's name at a comma."""
     text = os.fspath(folder)

@@ -1,5 +1,6 @@
 """Builds an executable from sources and nvcc options, redoing only what a change has touched."""
 
+import itertools
 import os
 import re
 import time
@@ -36,7 +37,7 @@ def build(words: Sequence[str], arch: int, libraries: Path) -> Program:
 def build_with(words: Sequence[str], for_compiling: Rewrite, for_linking: Rewrite) -> Program:
     """The first function rewrites the user's options for a device; the second adds its libraries to the result."""
     given = options.parse(words).without("-run", "-link")
-    _check(given)
+    _check(given, words)
     command = for_compiling(given.without("-o", "-odir", "-MD", "-MMD", "-MF", "-MP", "-MT"))
     sources = [name for name in command.inputs if _is_source(name, command)]
     objects = _compile(command.without(*_LINK_ONLY).adding(Option("-c")), sources)
@@ -53,11 +54,18 @@ def build_with(words: Sequence[str], for_compiling: Rewrite, for_linking: Rewrit
     return Program(executable, "".join(product.warnings for product in objects.values()) + legacy.note(advice))
 
 
-def _check(command: Command) -> None:
+def _check(command: Command, words: Sequence[str]) -> None:
     if not translation.links(command) or command.has("-shared", "-r", "-dryrun", "-V", "-h"):
         raise BuildError("these nvcc options make no program to run; use warpglass-nvcc for other kinds of output")
     if not command.inputs:
         raise BuildError("no source file was given")
+    for option, name in itertools.pairwise(words):
+        is_stray = name in command.inputs and not Path(name).suffix and not os.path.exists(name)
+        if is_stray and option.startswith("-") and not options.is_known(option):
+            raise BuildError(
+                f"neither warpglass nor nvcc has an option {option} that takes a value, and {name} is not a file "
+                "(the program's own arguments go after `--`)"
+            )
     for name in command.inputs:
         if not os.path.isfile(name):
             problem = "is not a file" if os.path.exists(name) else "does not exist"
