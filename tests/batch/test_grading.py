@@ -42,3 +42,18 @@ def test_shared_files_win_and_stale_programs_stay_behind(tmp_path):
         (tmp_path / name).write_bytes(data)
     task = Packer(PLAN, [tmp_path / "Makefile"], None, None).pack(str(tmp_path / "ada"))
     assert {name: file.data for name, file in task.files.items()} == {"Makefile": b"ours", "lab.cu": b""}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_answer_may_have_been_saved_on_windows(encoding):
+    expected = "81 µs\r\n".encode(encoding)
+    assert difference(expected, "81 µs\n".encode(), None) is None
+    assert difference(expected, b"80\n", None) == "line 1: expected '81 µs', got '80'"
+
+
+def test_work_that_gives_no_submission_is_named(tmp_path):
+    for name in ("ada/hw.cu", "ada/data/in.txt", "bo.cu", "bo.out", "cy.zip", "di/report.pdf", "ED.CU", "lib/util.h"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    packer, paths = Packer(PLAN, [tmp_path / "lib"], None, None), [str(tmp_path)]
+    assert packer.overlooked(paths, packer.find(paths)) == [str(tmp_path / name) for name in ("ED.CU", "cy.zip", "di")]

@@ -13,6 +13,7 @@ MOST_BYTES = 256 * 2**20  # of one submission, and of the shared files
 _PLACEHOLDER = re.compile(r"\{(name)?\}")
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', re.MULTILINE)
+_MAY_BE_WORK = re.compile(r"\.(cu|cu\.txt|c|cc|cpp|py|ipynb|zip|tar|tgz|gz|bz2|xz|7z|rar)$", re.IGNORECASE)
 _OBJECT_MAGIC = (b"\x7fELF", b"!<arch>\n")
 
 
@@ -33,6 +34,20 @@ class Packer:
         shared = {file.origin for file in self._shared.values()}
         names = [name for path in paths for name in self._expand(path) or [path]]
         return [name for name in dict.fromkeys(names) if os.path.abspath(name) not in shared]
+
+    def overlooked(self, paths: Sequence[str], found: Sequence[str]) -> list[str]:
+        """What lies directly in the folders among `paths` and may be someone's work, but gave no submission."""
+        used = [Path(os.path.abspath(name)) for name in (*found, *(file.origin for file in self._shared.values()))]
+        covered = {*used, *(parent for path in used for parent in path.parents)}
+        folders = [path for path in paths if os.path.isdir(path) and path not in found and os.access(path, os.R_OK)]
+        return sorted(
+            entry.path
+            for folder in folders
+            for entry in os.scandir(folder)
+            if not entry.name.startswith((".", "__"))
+            and (entry.is_dir() or _MAY_BE_WORK.search(entry.name))
+            and Path(os.path.abspath(entry.path)) not in covered
+        )
 
     def pack(self, name: str) -> Task:
         """Raises WarpglassError if the submission cannot be read."""

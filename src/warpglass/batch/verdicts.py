@@ -1,5 +1,6 @@
 """Says what became of a submission, and why in one line."""
 
+import codecs
 import itertools
 import math
 import re
@@ -51,6 +52,10 @@ def difference(expected: bytes, actual: bytes, tolerance: float | None) -> str |
 
 
 def _lines(data: bytes) -> list[str]:
+    """Windows' editors and shells put a byte-order mark first, and PowerShell's `>` writes UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", errors="replace").encode()
+    data = data.removeprefix(codecs.BOM_UTF8)
     return [line.rstrip().decode(errors="surrogateescape") for line in data.rstrip().splitlines()]
 
 

@@ -132,6 +132,9 @@ def batch(
     work = Batch(packer.find(paths), packer, journal)
     if not work.names:
         raise WarpglassError("there is no submission to run: every path is a shared file")
+    if overlooked := packer.overlooked(paths, work.names):
+        listed = ", ".join(map(repr, overlooked))
+        messages.tell(f"left out, as they neither are nor hold a .cu file or a folder with a Makefile: {listed}")
     if restart:
         journal.discard()
     work.resume()
