@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from warpglass.errors import BuildError, CudaError, PtxError, UnsupportedError, WarpglassError
     from warpglass.host.array import Array
     from warpglass.host.device import Device
-    from warpglass.host.errors import ArgumentError, NoHardwareError, SymbolError
+    from warpglass.host.errors import ArgumentError, BuildWarning, NoHardwareError, SymbolError
     from warpglass.host.kernel import Kernel
     from warpglass.host.module import Module
     from warpglass.host.streams import Event, Stream
@@ -23,6 +23,7 @@ __all__ = [
     "ArgumentError",
     "Array",
     "BuildError",
+    "BuildWarning",
     "Checked",
     "CudaError",
     "Device",
@@ -46,7 +47,7 @@ _HOMES = {
     "errors": ("BuildError", "CudaError", "PtxError", "UnsupportedError", "WarpglassError"),
     "host.array": ("Array",),
     "host.device": ("Device",),
-    "host.errors": ("ArgumentError", "NoHardwareError", "SymbolError"),
+    "host.errors": ("ArgumentError", "BuildWarning", "NoHardwareError", "SymbolError"),
     "host.kernel": ("Kernel",),
     "host.module": ("Module",),
     "host.tools": ("Checked", "FindingsError", "Profiled"),

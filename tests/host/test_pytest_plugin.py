@@ -134,3 +134,9 @@ def test_an_unknown_device_is_a_usage_error(run_suite):
     result, _ = run_suite(DRIVER_CLIENT, "--warpglass", "--warpglass-device=h1000")
     assert result.status == pytest.ExitCode.USAGE_ERROR
     assert "h1000" in result.stderr
+
+
+def test_an_unknown_device_for_the_fixture_alone_is_one_too(tmp_path):
+    result = programs.call(sys.executable, "-m", "pytest", "--warpglass-device", "h10", cwd=tmp_path)
+    assert result.status == pytest.ExitCode.USAGE_ERROR
+    assert "unknown device 'h10'" in result.stderr

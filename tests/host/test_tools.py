@@ -14,7 +14,7 @@ __device__ int offset;
 __global__ void gather(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x + offset]; }
 __global__ void collide(int* out) { *out = threadIdx.x; }
 __global__ void choose(const int* in, int* out) { if (in[0]) *out = 1; }
-__global__ void local(int* out, int index) { int cells[4] = {}; cells[index] = 1; *out = 0; }
+__global__ void local(int* out, int index) { [[maybe_unused]] int cells[4] = {}; cells[index] = 1; *out = 0; }
 __global__ void give_up() { __trap(); }
 """
 SCRIPT = f"""import warpglass as wg
@@ -126,3 +126,43 @@ def test_the_manuals_first_example_runs(capsys):
     manual = Path(__file__).parents[2] / "docs" / "python.md"
     exec(manual.read_text().split("```python")[1].split("```")[0], {})
     assert capsys.readouterr().out.startswith("[ 0. 12. 24.] [] ")
+
+
+def test_a_profile_bears_the_name_of_the_device_that_the_script_chose(tmp_path):
+    lines = [
+        "import sys, warpglass as wg",
+        "for name in sys.argv[1:]:",
+        "    gpu = wg.Device(name)",
+        f"    gpu.compile({SOURCE!r}).collide[1, 1](gpu.zeros(1, 'i4'))",
+        "    gpu.synchronize()",
+    ]
+    script, out = programs.source_file("\n".join(lines), "script.py"), tmp_path / "out.json"
+    programs.output(script, "--device", "t4", "--json", out, arguments=["h100"], command="profile")
+    profile = json.loads(out.read_text())
+    assert (profile["device"], "H100" in profile["hardware"]["name"]) == ("h100", True)
+    programs.output(script, "--json", out, arguments=["t4", "h100"], command="profile")
+    profile = json.loads(out.read_text())
+    assert (profile["device"], profile["launch_count"]) == ("h100", 2)
+    assert any("t4 (collide) and h100 (collide)" in note for note in profile["notes"])
+
+
+def test_the_compilers_warnings_point_at_the_call_even_from_the_cache(virtual):
+    for _ in range(2):
+        with pytest.warns(wg.BuildWarning, match='"unset" is used before its value is set') as caught:
+            virtual.compile("__global__ void k(int* out) { int unset; *out = unset; }")
+        assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_habits_from_other_libraries_get_an_explanation(virtual, kernels):
+    with pytest.raises(wg.ArgumentError, match="chosen by name"):
+        wg.Device(0)
+    with pytest.raises(wg.ArgumentError, match=r"collide\[grid, block, 0, stream\]"):
+        kernels.collide[1, 1, virtual.stream()]
+    with pytest.raises(wg.ArgumentError, match="in order, not by name as in out="):
+        kernels.collide[1, 1](out=None)
+
+
+def test_arrays_compare_by_their_elements(virtual):
+    values = virtual.array([1, 2])
+    assert (values == 2).tolist() == [False, True]
+    assert (values != virtual.array([1, 3])).tolist() == [False, True]

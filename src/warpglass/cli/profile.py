@@ -109,8 +109,27 @@ def run_profiled(
         ending = {"how": outcome.ending, "status": outcome.program_status}
         lost = len(list(folder.glob("*.progress"))) - len(list(folder.glob("*.profile")))
         notes = [f"{lost} process(es) ended too abruptly to leave a profile."] if lost > 0 else []
-        spec = devices.load(job.environment["WARPGLASS_DEVICE"])
-        return outcome, assembly.merge(spec, assembly.saved_parts(folder), ending, notes)
+        parts = list(assembly.saved_parts(folder))
+    device, mixture = _device_used(parts, job.environment["WARPGLASS_DEVICE"])
+    return outcome, assembly.merge(devices.load(device), parts, ending, [*notes, *mixture])
+
+
+def _device_used(parts: "list[Profile]", offered: str) -> tuple[str, list[str]]:
+    """The device that the profile is of, since a program may choose its own, and a note if it used several kinds."""
+    kernels: dict[str, list[str]] = {}
+    for part in parts:
+        for kernel in part["kernels"]:
+            kernels.setdefault(part["device"], []).append(kernel["name"])
+    used = list(kernels) or [part["device"] for part in parts]
+    loadable = (name for name in used if name in devices.names() or os.path.isfile(name))  # It may have been temporary.
+    device = offered if offered in used else next(loadable, offered)
+    if kernels.keys() <= {device}:
+        return device, []
+    listed = " and ".join(f"{name} ({', '.join(dict.fromkeys(names))})" for name, names in kernels.items())
+    return device, [
+        f"Kernels ran on {listed}. Each launch is timed for its own device, but totals mix them, "
+        f"and peak rates are those of {device}."
+    ]
 
 
 @contextlib.contextmanager

@@ -44,6 +44,13 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "warpglass_unchecked: findings and faults do not fail this test")
     _start_suite(config, config.option)
+    if config.option.warpglass_device:
+        from warpglass import devices
+
+        try:
+            devices.load(config.option.warpglass_device)
+        except WarpglassError as error:
+            raise pytest.UsageError(f"--warpglass-device: {error}") from None
 
 
 def _start_suite(config: pytest.Config, options: Any) -> None:

@@ -101,6 +101,15 @@ class Array:
     def __bool__(self) -> bool:
         return bool(self.numpy())
 
+    def __eq__(self, other: object) -> Any:
+        """Element by element, on the host: comparing identities would let `assert a != 0` pass whatever it held."""
+        return self.numpy() == other
+
+    def __ne__(self, other: object) -> Any:
+        return self.numpy() != other
+
+    __hash__ = object.__hash__
+
     def __reduce__(self) -> NoReturn:
         raise ArgumentError("a device array cannot be pickled or copied this way; use numpy(), or Device.array()")
 

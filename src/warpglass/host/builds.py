@@ -54,7 +54,7 @@ class Build:
     def __init__(self, source: Source, instance: str = "", *, debug: bool = False) -> None:
         self.source, self.instance = source, instance
         addition = f"__device__ void* {_INSTANCE} = (void*)&{instance};" if instance else ""
-        text = source.text if source.is_ptx else _compile(source, addition, debug=debug)
+        text, self.warnings = (source.text, "") if source.is_ptx else _compile(source, addition, debug=debug)
         self.ptx = Ptx(text, str(source.path) if source.path and source.is_ptx else "")
 
     @functools.cached_property
@@ -94,7 +94,7 @@ class Build:
             return None
         addition = f'extern "C" __global__ void {_INSTANCE}({name} value) {{}}'
         try:
-            parameters = Declarations(Ptx(_compile(self.source, addition, debug=True))).parameters(_INSTANCE)
+            parameters = Declarations(Ptx(_compile(self.source, addition, debug=True)[0])).parameters(_INSTANCE)
         except BuildError:
             return None
         return parameters[0][1] if parameters else None
@@ -114,7 +114,8 @@ def plain_name(symbol: str) -> str:
     return _PRIVATE_NAMESPACE.sub("", demangle(symbol)).removeprefix("void ")
 
 
-def _compile(source: Source, addition: str, *, debug: bool) -> str:
+def _compile(source: Source, addition: str, *, debug: bool) -> tuple[str, str]:
+    """The PTX, and the compiler's warnings."""
     if source.path and read_source(source.path)[0] != source.text:
         raise BuildError(f"{source.path} has changed since this module was made; compile it again")
     code = source.path or source.text
@@ -122,4 +123,4 @@ def _compile(source: Source, addition: str, *, debug: bool) -> str:
         original = f'#include "{source.path}"' if source.path else source.text
         code = f'{original}\n\n#line 1 "<python>"\n{addition}\n'
     flags = [*source.flags, "-G"] if debug else source.flags
-    return nvcc.compile_ptx(code, source.target, source.defines, source.includes, flags)
+    return nvcc.compile_ptx_with_warnings(code, source.target, source.defines, source.includes, flags)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -17,6 +18,7 @@ from warpglass.host import builds, tools
 from warpglass.host.array import Array, to_host
 from warpglass.host.backend import Backend
 from warpglass.host.context import Context
+from warpglass.host.errors import ArgumentError, BuildWarning
 from warpglass.host.hardware import driver
 from warpglass.host.hardware.backend import HardwareBackend
 from warpglass.host.layout import Layout, Shape
@@ -34,6 +36,8 @@ class Device:
     """
 
     def __init__(self, name: str | os.PathLike[str] | None = None) -> None:
+        if not isinstance(name, str | os.PathLike | None):
+            raise ArgumentError(f'a virtual GPU is chosen by name, as in Device("h100"), not by {name!r}')
         spec = devices.load(settings.device() if name is None else os.fspath(name))
         self._start(_real_backend(0) if settings.switch("HARDWARE") else functools.partial(VirtualBackend, spec))
 
@@ -77,11 +81,11 @@ class Device:
     ) -> Module:
         """Build CUDA C++ or load PTX, given as text or a Path. `flags` are nvcc's. Builds are cached on disk.
 
-        Raises BuildError with the compiler's message, or PtxError.
+        Raises BuildError with the compiler's message, or PtxError. Its warnings are a BuildWarning.
         """
         text, path = builds.read_source(source)
         folders = [includes] if isinstance(includes, str | os.PathLike) else includes
-        return Module(
+        module = Module(
             self,
             builds.Source(
                 text,
@@ -92,6 +96,9 @@ class Device:
                 flags.split() if isinstance(flags, str) else list(flags),
             ),
         )
+        if said := module._build.warnings.strip():
+            warnings.warn(said, BuildWarning, stacklevel=2)
+        return module
 
     def array(self, values: Array | ArrayLike, dtype: DTypeLike | None = None) -> Array:
         """A copy on the device of whatever NumPy can read, or of a tensor that speaks DLPack."""

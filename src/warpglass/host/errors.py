@@ -1,4 +1,4 @@
-"""The errors that only the Python API raises."""
+"""The errors and warnings that only the Python API raises."""
 
 from warpglass.errors import WarpglassError
 
@@ -13,3 +13,7 @@ class SymbolError(WarpglassError, LookupError, AttributeError):
 
 class NoHardwareError(WarpglassError):
     """A real GPU was asked for, and there is none."""
+
+
+class BuildWarning(UserWarning):
+    """What the compiler said of a source that it accepted."""

@@ -60,6 +60,8 @@ class Kernel:
         cooperative: bool = False,
     ) -> Callable[..., None]:
         """The same as indexing, by keyword. A `cooperative` launch may synchronise its whole grid."""
+        if isinstance(shared_bytes, Stream):  # Numba's order
+            raise ArgumentError(f"the stream comes after the shared bytes, as in {self.name}[grid, block, 0, stream]")
         shared_bytes = _unsigned(shared_bytes, "shared_bytes")
         configuration = Configuration(_dim3(grid, "grid"), _dim3(block, "block"), shared_bytes, cooperative)
         return functools.partial(self._launch, configuration, stream)
@@ -90,7 +92,11 @@ class Kernel:
             declared = None
         return signatures.parameters_of(build.ptx.headers[self._entry], declared)
 
-    def _launch(self, configuration: Configuration, stream: Stream | None, *arguments: object) -> None:
+    def _launch(
+        self, configuration: Configuration, stream: Stream | None, /, *arguments: object, **named: object
+    ) -> None:
+        if named:
+            raise ArgumentError(f"{self.signature} takes its arguments in order, not by name as in {min(named)}=")
         context = self._module._device._context
         place = None if stream is None else stream_handle(context, stream)
         params = self._quick_packer.pack(context, arguments)
