@@ -24,7 +24,7 @@ class ProgramCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         words, ctx.meta[_PROGRAM_ARGUMENTS] = launch.split_arguments(args)
         rest = super().parse_args(ctx, words)
-        _catch_misplaced_options(ctx, ctx.params["words"] or ())
+        _catch_misplaced_options(ctx, ctx.params.get("words") or ())
         return rest
 
 
