@@ -15,6 +15,7 @@ from warpglass.capi.shim import core
 _SECONDS_TO_RESOLVE = 15
 _GENERATED_FILE = re.compile(r"tmpxft_|\.stub\.c$|\.cudafe1\.")
 _PYTHON_CLIENT = re.compile(r"-packages/|/libffi|/cuda_utils\.|/pycuda/")
+_C_LIBRARY = re.compile(r"/lib(c|stdc\+\+)\.so[.\d]*$")
 _TOOLKIT_HEADER = re.compile(r"^/usr/(include|lib)/|/nvidia/cu\d+/|/toolchain/include/|/include/(crt|cccl)/")
 
 
@@ -112,6 +113,7 @@ def _addr2line(binary: str, addresses: Sequence[int]) -> list[list[SourceFrame]]
 
 def _frame(binary: str, function: str, place: str) -> SourceFrame:
     function = "" if function == "??" else function
-    if located := re.fullmatch(r"(.+):([1-9]\d*)( \(discriminator \d+\))?", place):
+    located = re.fullmatch(r"(.+):([1-9]\d*)( \(discriminator \d+\))?", place)
+    if located and not _C_LIBRARY.search(binary):  # whose debug symbols, if installed, would pass for the user's
         return SourceFrame(function, os.path.normpath(located[1]), int(located[2]))
     return SourceFrame(function, os.path.realpath(binary), 0)

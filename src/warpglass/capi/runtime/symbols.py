@@ -5,6 +5,7 @@ from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.runtime import binaries
 from warpglass.capi.runtime.copies import issue, plan
 from warpglass.capi.runtime.library import api, require
+from warpglass.errors import PointerError
 from warpglass.machine.engine import Box
 from warpglass.machine.work import Copy
 
@@ -21,7 +22,11 @@ def _part(symbol: int, size: int, offset: int, kind: int, usual_kind: int) -> Bo
     if not size:
         return Box(0)
     address, whole = binaries.variable(symbol)
-    require(offset + size <= whole, f"{size} bytes at offset {offset} do not fit a variable of {whole}")
+    require(offset <= whole, f"offset {offset} is outside a variable of {whole} bytes")
+    if offset + size > whole:
+        role = "destination" if usual_kind == enums.cudaMemcpyHostToDevice else "source"
+        detail = f"{size} bytes at offset {offset} do not fit a variable of {whole}"
+        raise PointerError(detail, role, address + offset, size)
     allowed = kind in (usual_kind, enums.cudaMemcpyDeviceToDevice, enums.cudaMemcpyDefault)
     require(allowed, "the variable is on the device", "cudaErrorInvalidMemcpyDirection")
     return Box(address + offset)
