@@ -147,7 +147,7 @@ class Accountant:
 
     def _transfer(self, where: Issued, kind: str, name: str, size: int, is_pageable: bool) -> None:
         time_us = transfer_us(self._spec, kind, size, is_pageable)
-        self.ledger.copy_time_us += time_us
+        self.ledger.copy_time_us += time_us if kind != "fill" else 0
         self._add_span(
             where, kind, name, self._timelines[where.device].transfer(where.stream, kind, time_us), time_us, size, None
         )

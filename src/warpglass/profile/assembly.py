@@ -15,6 +15,7 @@ from warpglass.profile.schema import FORMAT, Advice, Hardware, Profile
 
 LARGEST_SOURCE_BYTES = 2 << 20
 MANY_LAUNCHES = 100
+SMALL_COPY_BYTES = 1 << 16
 TENSOR_FLOPS = 2 * 16 * 8 * 16  # of one instruction
 
 
@@ -130,7 +131,11 @@ def _notes(spec: DeviceSpec, profile: Profile) -> Iterator[str]:
         )
     if any(launch["detail"] and launch["metrics"][metrics.INSTRUCTIONS] and _is_sampled(launch) for launch in launches):
         yield "L1 hit rates come from a sample of each grid's blocks. All other counts cover every block."
-    if profile["copy_time_us"] > 2 * profile["kernel_time_us"]:
+    copies = [span for span in profile["timeline"] if "host" in span["kind"]]
+    small = sum(span["count"] for span in copies if span["bytes"] < SMALL_COPY_BYTES * span["count"])
+    if small >= MANY_LAUNCHES:
+        yield f"{small:,} copies are small, and each costs {spec.timing.copy_us:.0f} µs or more. Batch them."
+    elif profile["copy_time_us"] > 2 * profile["kernel_time_us"]:
         factor = profile["copy_time_us"] / profile["kernel_time_us"]
         yield (
             f"Copies take {factor:,.0f} times as long as kernels. Keep data on the device, or use pinned "

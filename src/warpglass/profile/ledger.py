@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from warpglass.profile import metrics
-from warpglass.profile.schema import Advice, Kernel, Launch, Span
+from warpglass.profile.schema import Advice, Kernel, Launch, Metrics, Span
 from warpglass.profile.timeline import compacted
 
 MOST_LISTED = 1000
@@ -23,6 +23,7 @@ class Ledger:
         self.notes: dict[str, None] = {}
         self._listed: list[Launch] = []
         self._slowest: dict[str, Launch] = {}
+        self._latest: dict[str, Metrics] = {}
         self._detailed = 0
 
     def wants_detail(self, kernel: str, time_us: float) -> bool:
@@ -70,7 +71,8 @@ class Ledger:
         totals, weight = kernel["metrics"], more["time_us"] / kernel["time_us"]
         for name, value in more["metrics"].items():
             totals[name] += value if name in metrics.ADDITIVE else (value - totals[name]) * weight
-        if kernel["least"] is not more["least"] or kernel["most"] is not more["most"]:
+        if self._latest.get(more["kernel"]) is not more["metrics"]:  # like launches share one dictionary
+            self._latest[more["kernel"]] = more["metrics"]
             kernel["least"] = {name: min(value, more["least"][name]) for name, value in kernel["least"].items()}
             kernel["most"] = {name: max(value, more["most"][name]) for name, value in kernel["most"].items()}
 

@@ -42,7 +42,7 @@ def describe(folder: Path) -> str | None:
     records = [_Record.from_buffer_copy(data) for data in contents if len(data) == ctypes.sizeof(_Record)]
     if not any(record.launches or record.blocks for record in records):
         return None
-    line = f"{sum(record.launches for record in records):,} launches profiled"
+    line = f"launches profiled: {sum(record.launches for record in records):,}"
     running = next((record for record in records if record.blocks), None)
     if running is None:
         return line

@@ -146,7 +146,9 @@ def place(durations: NDArray[np.int64], slots: int) -> tuple[int, NDArray[np.int
 
 def _balance(plan: KernelPlan, shape: Shape, block_costs: NDArray[np.int64], executions: Floats) -> Balance:
     ended = block_costs[block_costs[:, layout.PATH_INSTRUCTIONS] > 0]
-    if not len(ended):
+    # Warps that fetch their work with an atomic share it out evenly on a GPU, but not on our few threads.
+    fetches = plan.is_atomic & plan.is_waited_for & (plan.space == "global")
+    if not len(ended) or (executions[plan.site_region[fetches]] > shape.warps).any():
         return Balance(1, 1, 1, 1, 1)
     mean_block, mean_warp = ended.mean(axis=0), executions @ plan.weights / shape.warps
     durations = ended[:, layout.PATH_CYCLES] + ended[:, layout.PATH_STALLS]

@@ -46,7 +46,9 @@ def _divergence(work: Work, measured: Measurement) -> Fault | None:
         cure = "Sort or group the work so that the threads of a warp have about as much to do."
     else:
         share = divergent[worst] / work.executions[branch["region"]]
-        cause = f"{share:.0%} of warps split at this branch and run both sides, with {lanes:.0f} of 32 lanes active."
+        cause = (
+            f"{share:.0%} of warps split at this branch, and run what follows with only {lanes:.0f} of 32 lanes active."
+        )
         cure = "Sort or group the work so that the threads of a warp take the same side."
     executions = np.where(is_side, np.minimum(packed, work.executions), work.executions)
     lines = worst_lines(np.array([each["line"] for each in plan.branches]), harm)
@@ -78,6 +80,8 @@ def _double_precision(work: Work, _measured: Measurement) -> Fault | None:
     single = {**units, "fp32": units["fp32"] + units["fp64"], "fp64": 0 * harm, "xu": units["xu"] * (harm == 0)}
     rate = work.shape.spec.timing.rate
     cause = f"Double precision runs at 1/{rate.fp32 / rate.fp64:.0f} of the speed of single on this device."
+    if units["xu"] @ (harm > 0) / rate.xu > units["fp64"] @ (harm > 0) / rate.fp64:
+        cause = f"Values are converted between float and double, at 1/{rate.fp32 / rate.xu:.0f} of arithmetic's speed."
     cure = "Use float where it is accurate enough, with 0.5f for 0.5 and sqrtf for sqrt."
     lines = worst_lines(work.plan.part_line, harm)
     return Fault("double-precision", lines, cause, cure, replace(work, units=single), least_share=0.15)

@@ -32,11 +32,11 @@ def find(work: Work, prediction: Prediction) -> Iterator[Fault]:
 
 def _small_grid(work: Work) -> Fault:
     shape, spec = work.shape, work.shape.spec
-    warps = shape.warps / spec.multiprocessors
-    cause = (
-        f"The grid of {shape.blocks:,} blocks gives each of {spec.multiprocessors} multiprocessors {warps:.2g} warps, "
-        f"where there is room for {shape.resident * shape.warps_per_block}: too few to hide latency."
-    )
+    if shape.blocks < spec.multiprocessors:
+        cause = f"The grid uses {shape.blocks} of {spec.multiprocessors} multiprocessors, with one block on each."
+    else:
+        warps, room = shape.warps / spec.multiprocessors, shape.resident * shape.warps_per_block
+        cause = f"The grid fills {warps:.0f} of each multiprocessor's {room} places for warps: too few to hide latency."
     cure = f"Share the work among more threads: about {shape.wave_blocks:,} such blocks fill the device."
     without = with_more_blocks(work, replace(shape, blocks=shape.wave_blocks))
     return Fault("occupancy", [], cause, cure, without, least_share=0.4)  # sharing work out has costs of its own

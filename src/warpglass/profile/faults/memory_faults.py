@@ -75,7 +75,10 @@ def _coalesced(work: Work, chosen: Chosen) -> Work:
 
 def _uncoalesced(work: Work, measured: Measurement, chosen: Chosen) -> Fault:
     lines, site = _worst(work, chosen, work.sites.cost - work.sites.ideal)
-    stride = lane_stride(addresses_of(work.plan, measured.samples, site))
+    addresses = addresses_of(work.plan, measured.samples, site)
+    stride, used = lane_stride(addresses), [address for address in addresses if address is not None]
+    if max(used) - min(used) < len(addresses) * work.plan.width[site]:
+        return _misaligned(work, measured, chosen)  # on the oldest devices, that alone is this costly
     cure = (
         "Let neighbouring threads take neighbouring elements: run threadIdx.x along rows, use a structure of "
         "arrays, or stage a tile in shared memory."
@@ -129,7 +132,7 @@ def _bank_conflicts(work: Work, measured: Measurement, chosen: Chosen) -> Fault:
 def _global_atomics(work: Work, _measured: Measurement, chosen: Chosen) -> Fault:
     lines, _ = _worst(work, chosen, work.sites.passes)
     without = replace(work, busiest_line_passes=0, busiest_group_passes=0, busiest_sector_passes=0)
-    cause = f"Atomics queue up in L2: {work.busiest_line_passes:,.0f} passes go to one 128-byte line."
+    cause = f"Atomics queue up in L2: {work.busiest_line_passes:,.0f} updates take turns at one 128-byte line."
     cure = "Combine first within the warp or in shared memory, and make one global atomic for each block."
     return Fault("atomic-contention", lines, cause, cure, without, least_share=0.15)
 

@@ -29,6 +29,25 @@ def _lanes_at_once(state: int, group_address: int, addresses: int, mask: int) ->
 
 
 @compiled
+def _deepest_if_near(addresses: int, mask: int, unit_shift: int, bank_mask: int, scratch: int) -> int:
+    """A way without branches for lanes within 32 rows of the first: a bit for each row of each bank. Else 0."""
+    address, rows = words(addresses), words(scratch)
+    row_shift = unit_shift + count_bits(bank_mask)
+    first_row = (address[lowest_bit(mask)] >> row_shift) - 32
+    for bank in range(bank_mask + 1):
+        rows[bank] = 0
+    all_rows = deepest = 0
+    while mask:
+        place = address[lowest_bit(mask)]
+        mask &= mask - 1
+        bank, row = (place >> unit_shift) & bank_mask, (place >> row_shift) - first_row
+        all_rows |= row
+        rows[bank] |= 1 << (row & 63)
+        deepest = max(deepest, count_bits(rows[bank]))
+    return 0 if all_rows >> 6 else deepest
+
+
+@compiled
 def _deepest_bank(state: int, group_address: int, addresses: int, mask: int, scratch: int) -> int:
     """The most wavefronts that any bank needs for these lanes."""
     rules, group, address = recording_at(state), group_at(group_address), words(addresses)
@@ -36,6 +55,10 @@ def _deepest_bank(state: int, group_address: int, addresses: int, mask: int, scr
     bank_mask = ((rules.banks * rules.bank_bytes) >> unit_shift) - 1
     shares_words = group.operation != ATOMIC or group.combines
     broadcast = address[lowest_bit(mask)] >> unit_shift
+    if shares_words and rules.multicast:
+        deepest = _deepest_if_near(addresses, mask, unit_shift, bank_mask, scratch)
+        if deepest:
+            return deepest
     earlier, latest = words(scratch), words(scratch + 8 * WARP)  # for each bank, a list of its lanes
     used_banks, deepest = 0, 1
     while mask:
@@ -129,6 +152,6 @@ def learn(state: int, group_address: int, pattern_address: int, addresses: int, 
     group = group_at(group_address)
     if group.space != CONSTANT:
         _count_wavefronts(state, group_address, pattern_address, addresses, mask)
-    if group.space != SHARED or group.operation == ATOMIC:
+    if group.space != SHARED or (group.operation == ATOMIC and not group.combines):
         _sort(pattern_address, mask)
         _find_runs(pattern_address, group.width)
