@@ -4,7 +4,7 @@ import pytest
 
 from warpglass.batch.submissions import Packer
 from warpglass.batch.task import Limits, Plan
-from warpglass.batch.verdicts import difference
+from warpglass.batch.verdicts import difference, python_exception
 from warpglass.errors import WarpglassError
 
 PLAN = Plan("run", Limits(1, 1, 1, 1, 1))
@@ -57,3 +57,10 @@ def test_work_that_gives_no_submission_is_named(tmp_path):
         (tmp_path / name).touch()
     packer, paths = Packer(PLAN, [tmp_path / "lib"], None, None), [str(tmp_path)]
     assert packer.overlooked(paths, packer.find(paths)) == [str(tmp_path / name) for name in ("ED.CU", "cy.zip", "di")]
+
+
+def test_a_script_that_fails_is_described_by_its_last_exception():
+    traceback = 'Traceback (most recent call last):\n  File "a.py", line 1\n    f()\n{}\n\n'
+    messages = traceback.format("KeyError: 1") + traceback.format("ValueError: no") + "warpglass: no findings\n"
+    assert python_exception(messages) == "ValueError: no"
+    assert python_exception("warpglass: no findings\n") is None

@@ -14,6 +14,7 @@ from warpglass.batch.task import REFUSED, Task, Verdict
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 _BUILD_FAILURE = re.compile(r"^warpglass: could not (compile|link)", re.MULTILINE)
 _COMPILER_ERROR = re.compile(r"\berror\b|undefined reference|\*\*\*")
+_TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)*+(.{1,300})", re.MULTILINE)
 _QUOTED_CHARACTERS = 60
 
 
@@ -32,10 +33,16 @@ def judge(task: Task, finished: Finished, report: dict[str, Any] | None) -> tupl
         return Verdict.CRASHED, f"killed by {signal.Signals(status - 128).name}"
     if status != 0:
         told = [line.removeprefix("warpglass: ") for line in stderr.splitlines() if line.startswith("warpglass: ")]
-        return Verdict.FAILED, told[0] if told else f"exit status {status}"
+        return Verdict.FAILED, python_exception(stderr) or (told[0] if told else f"exit status {status}")
     if task.expected is not None and (detail := difference(task.expected, finished.stdout, task.plan.tolerance)):
         return Verdict.WRONG_OUTPUT, detail
     return Verdict.PASSED, ""
+
+
+def python_exception(messages: str) -> str | None:
+    """The line that ends the last traceback."""
+    lines = _TRACEBACK.findall(messages)
+    return lines[-1] if lines else None
 
 
 def first_error(messages: str) -> str:
