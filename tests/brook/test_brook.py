@@ -236,3 +236,8 @@ def test_syntax_errors_are_on_the_files_line(tmp_path, text, message):
     with pytest.raises(brook.BrookError, match=message) as raised:
         brook.translate(path)
     assert str(raised.value).startswith(f"{path}:3: ")
+
+
+def test_writing_to_an_input_suggests_out():
+    with pytest.raises(brook.BrookError, match="declare it `out`"):
+        brook.compile("kernel void copy(float a<>, float b<>) { b = a; }")

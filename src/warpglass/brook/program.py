@@ -67,4 +67,5 @@ def _in_brooks_terms(message: str) -> str:
     errors = re.findall(r"^(.+)\((\d+)\): error(?: #[\w-]+)?: (.*(?:\n[ \t]+\S.*)*)", message, re.MULTILINE)
     text = "\n".join(f"{file}:{line}: {description}" for file, line, description in errors) or message
     text = re.sub(r"brook::Vector<(float|int|double|bool), (\d)>", r"\1\2", text)
+    text = text.replace("modifiable lvalue", "modifiable lvalue; to write to a stream, declare it `out`")
     return re.sub(r"\bbrook::(program::)?", "", text)
