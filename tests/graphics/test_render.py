@@ -12,7 +12,7 @@ from support import programs
 
 from warpglass.cli.render import render
 from warpglass.errors import WarpglassError
-from warpglass.graphics.models import model
+from warpglass.graphics.models import model, reading
 
 CORNERS = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 PLY = (
@@ -216,3 +216,21 @@ def test_bad_options_are_refused_before_anything_is_written(tmp_path, output, si
         render(path, tmp_path / output, size, page and tmp_path / page)
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_text().startswith(CORNERS)
+
+
+@pytest.mark.parametrize("start", range(8))
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_concave_polygon_keeps_its_area_and_winding(tmp_path, start, step):
+    outline = np.roll([(0, 0), (3, 0), (3, 2), (2, 2), (2, 1), (1, 1), (1, 2), (0, 2)], start, axis=0)[::step]
+    text = "".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 5 6 7 8\n"
+    triangles = reading.read_scene(written(tmp_path / "u.obj", text), print).to_mesh().triangles
+    areas = step * np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 2] / 2
+    assert (areas >= 0).all()
+    assert areas.sum() == 5
+
+
+def test_a_texture_may_have_options_before_a_name_with_spaces(tmp_path):
+    RED_OVER_BLUE.save(tmp_path / "red over blue.png")
+    written(tmp_path / "a.mtl", "newmtl a\nmap_Kd -s 1 1 1 red over blue.png\n")
+    path = written(tmp_path / "a.obj", f"mtllib a.mtl\nusemtl a\n{CORNERS}vt 0 0\nf 1/1 2/1 3/1\n")
+    assert loaded(path)[1] == []

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from support.scenes import pipeline_for
 
 import warpglass as wg
@@ -15,8 +16,13 @@ struct Uniforms { Texture a, b; const float* scales; int hidden_row; };
 struct Vertex { float2 corner; };
 struct Varyings {};
 
+__device__ float length(float3) { return 1; }  // before the built-in one
+
 __device__ float4 shade_vertex(const Uniforms& uniforms, const Vertex& in, Varyings& out) {
-    return {in.corner.x, in.corner.y, 0, 1};
+    float3 place = reflect(make_float3(in.corner.x, -in.corner.y, 0), make_float3(0, 1, 0));
+    place *= -length(make_float2(3, 4));
+    place /= -make_float3(5);
+    return make_float4(place, length(place));
 }
 
 __device__ float4 shade_fragment(const Uniforms& uniforms, const Varyings& in, Fragment& fragment) {
@@ -30,6 +36,7 @@ __device__ float4 shade_fragment(const Uniforms& uniforms, const Varyings& in, F
 MISSPELT = """
 struct Uniforms {};
 __device__ float brightness() { return no_such_name; }
+__device__ float3 nonsense(float3 a) { return a - "text"; }
 """
 
 TRIANGLE = {"position": np.eye(3), "colour": np.ones((1, 4))}
@@ -60,6 +67,7 @@ def test_an_error_in_a_string_points_at_the_python_file(gpu):
     with pytest.raises(wg.BuildError, match=rf"test_shaders\.py\({line}\): error: .*no_such_name") as caught:
         Pipeline(gpu, MISSPELT)
     assert "stages" not in str(caught.value)
+    assert "vectors.cuh" not in str(caught.value)
 
 
 def test_an_error_in_a_file_points_at_its_line(gpu, tmp_path):
@@ -79,6 +87,9 @@ def test_a_shader_without_a_function_is_told_what_it_needs(gpu):
         (lambda gpu: Mesh(gpu, TRIANGLE, [0, 1, 3]), r"index 3 \(at place 2\) is out of range: there are 3"),
         (lambda gpu: Mesh(gpu, TRIANGLE, [0, -1, 2]), "index -1"),
         (lambda gpu: Mesh(gpu, TRIANGLE, [0, 1]), "multiple of 3"),
+        (lambda gpu: Mesh(gpu, TRIANGLE, [[0, 1, 2, 0]] * 3), "has 4 corners"),
+        (lambda gpu: Mesh(gpu, np.eye(3)), "by name"),
+        (lambda gpu: pipeline_for(gpu, "unlit").draw(Mesh(gpu, TRIANGLE), Target(gpu, 4, 4)), "a Target, not Mesh"),
         (lambda gpu: Mesh(gpu, TRIANGLE, [0.0, 1.0, 2.0]), "must be integers"),
         (lambda gpu: Mesh(gpu, TRIANGLE, topology="quads"), "choose from triangles"),
         (lambda gpu: Mesh(gpu, {"a": np.eye(3), "b": np.eye(4)}), "a has 3, b has 4"),
@@ -126,3 +137,8 @@ def test_framing_shows_every_point_and_fills_the_picture(elevation):
     seen = clip[:, :3] / clip[:, 3:]
     assert abs(seen).max() < 1
     assert np.ptp(seen[:, :2], axis=0).max() > 1.8
+
+
+def test_a_picture_with_a_palette_gives_its_colours(gpu):
+    picture = Image.new("RGB", (1, 1), (0, 0, 255)).quantize()
+    assert Texture(gpu, picture).record()["texels"].numpy().tolist() == [[0, 0, 255, 255]]

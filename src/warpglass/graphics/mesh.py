@@ -47,11 +47,16 @@ class Mesh:
     ) -> None:
         self.device = device
         self.topology = choose("topology", topology, _TOPOLOGIES)
+        if not isinstance(attributes, Mapping):
+            raise GraphicsError('a mesh takes its attributes by name, as in {"position": points}')
         self._attributes = {name: np.array(values, ndmin=1) for name, values in attributes.items()}
         self.vertex_count = _vertex_count(self._attributes)
-        order = np.arange(self.vertex_count) if indices is None else np.asarray(indices).ravel()
-        _check_indices(order, self.vertex_count)
+        order = np.arange(self.vertex_count) if indices is None else np.asarray(indices)
         corners = self.topology.corners
+        if topology == "triangles" and order.ndim == 2 and order.shape[1] > 1 and order.shape[1] % corners:
+            raise GraphicsError(f"each row of indices must be a triangle, but has {order.shape[1]} corners")
+        order = order.ravel()
+        _check_indices(order, self.vertex_count)
         if self.topology.linkage != _LIST:
             self.primitive_count = max(len(order) - corners + 1, 0)
         elif len(order) % corners == 0:

@@ -42,6 +42,11 @@ class Pipeline:
         self, target: Target, mesh: Mesh, uniforms: Mapping[str, object] | None = None, state: State = _DEFAULT_STATE
     ) -> None:
         """Queue the mesh's primitives, and return without waiting. They reach each pixel in their order."""
+        for value, kind in ((target, Target), (mesh, Mesh), (state, State)):
+            if not isinstance(value, kind):
+                raise GraphicsError(
+                    f"draw(target, mesh, uniforms, state) needs a {kind.__name__}, not {type(value).__name__}"
+                )
         if target.device is not self.device or mesh.device is not self.device:
             raise GraphicsError("a pipeline, its target and its mesh must be on the same device")
         values = self._shader.uniforms(uniforms or {})

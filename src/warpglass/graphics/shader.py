@@ -30,7 +30,7 @@ _CONTRACT = """\
     struct Uniforms, struct Vertex and struct Varyings
     __device__ float4 shade_vertex(const Uniforms&, const Vertex&, Varyings&)
     __device__ float4 shade_fragment(const Uniforms&, const Varyings&, Fragment&)"""
-_DIAGNOSTIC_START = re.compile(r"^(?=\S.*\(\d+\): (?:error|warning))", re.MULTILINE)
+_DIAGNOSTIC_START = re.compile(r"^(?=\S.*\(\d+\): (?:error|warning|note))", re.MULTILINE)
 
 
 def fixed_stages(device: Device) -> Module:
@@ -45,6 +45,7 @@ class Shader:
         quoted = re.sub(r'[\\"]', r"\\\g<0>", file)
         unit = (
             '#include "include/lighting.cuh"\n#include "include/textures.cuh"\n'
+            '#include "include/conveniences.cuh"\n'
             f'#line {line} "{quoted}"\n{text}\n\n'
             f'#line 1 "{_STAGES}"\n#include "stages/rasterisation.cuh"\n'
         )

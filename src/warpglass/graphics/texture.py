@@ -14,6 +14,7 @@ MOST_TEXELS_ACROSS = 16384
 
 _FILTERS = {"nearest": 0, "linear": 1, "mipmap": 2}
 _WRAPS = {"repeat": 0, "clamp": 1}
+_MODES_TO_CONVERT = ("1", "P", "PA", "LA", "CMYK", "YCbCr", "HSV")  # Pillow's, whose bytes are not our channels
 
 
 class Texture:
@@ -24,6 +25,8 @@ class Texture:
 
     def __init__(self, device: Device, image: ArrayLike, *, filter: str = "mipmap", wrap: str = "repeat") -> None:
         sampling = {"filter": choose("filter", filter, _FILTERS), "wrap": choose("wrap", wrap, _WRAPS)}
+        if getattr(image, "mode", None) in _MODES_TO_CONVERT:
+            image = image.convert("RGBA")  # type: ignore[union-attr]
         levels = [_with_four_channels(np.asarray(image))]
         while filter == "mipmap" and levels[-1].shape[:2] != (1, 1):
             levels.append(_next_level(levels[-1]))

@@ -8,7 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from warpglass.graphics.errors import GraphicsError
+from warpglass.graphics.models import polygons
 
 _NOUNS = {"v": "vertex", "vt": "texture coordinate", "vn": "normal"}  # in the order of a face's v/vt/vn
 
@@ -20,6 +23,7 @@ class PlainObj:
         self.skipped_lines = 0
         self._lists: dict[str, list[list[str]]] = {keyword: [] for keyword in _NOUNS}
         self._faces: list[str] = []
+        self._fans: dict[int, list[int]] = {}  # where in the faces each polygon starts, by its number of corners
         self._highest = dict.fromkeys(_NOUNS, (0, 0))  # an index and its line; it may come before what it names
         for number, words in _statements(text):
             try:
@@ -29,6 +33,7 @@ class PlainObj:
         for keyword, (index, number) in self._highest.items():
             if index > len(self._lists[keyword]):
                 raise GraphicsError(f"line {number}: {self._out_of_range(keyword, index)}")
+        self._recut_concave_polygons()
 
     def text(self, library: str) -> str:
         lines = [f"mtllib {library}"]
@@ -44,6 +49,8 @@ class PlainObj:
             if len(words) < 3:
                 raise ValueError(f"a face needs three or more vertices, and this has {len(words)}")
             first, *others = (self._corner(word, number) for word in words)
+            if 3 < len(words) <= polygons.MOST_CORNERS:
+                self._fans.setdefault(len(words), []).append(len(self._faces))
             self._faces += [f"f {first} {others[i - 1]} {others[i]}" for i in range(1, len(others))]
         elif keyword == "usemtl" and words:
             self.materials.add(" ".join(words))
@@ -53,6 +60,23 @@ class PlainObj:
             self.libraries += words if are_several else [" ".join(words)]
         elif keyword == "l":
             self.skipped_lines += 1
+
+    def _recut_concave_polygons(self) -> None:
+        if not self._fans:
+            return
+        positions = np.array([row[:3] for row in self._lists["v"]], float)
+        for count, starts in self._fans.items():
+            indices = (int(corner.partition("/")[0]) - 1 for start in starts for corner in self._outline(start, count))
+            outlines = positions[np.fromiter(indices, int).reshape(-1, count)]
+            for which in np.flatnonzero(polygons.fans_fold_over(outlines)):
+                corners = self._outline(starts[which], count)
+                for place, (a, b, c) in enumerate(polygons.cut_ears(outlines[which]), starts[which]):
+                    self._faces[place] = f"f {corners[a]} {corners[b]} {corners[c]}"
+
+    def _outline(self, start: int, count: int) -> list[str]:
+        """The corners of the polygon whose fan starts at this face."""
+        first, *others = self._faces[start : start + count - 2]
+        return [*first.split()[1:], *(face.rpartition(" ")[2] for face in others)]
 
     def _corner(self, word: str, number: int) -> str:
         parts = word.rstrip("/").split("/")

@@ -31,6 +31,7 @@ _IGNORED_IN_GLTF = {
     "texture transforms": rb'"KHR_texture_transform"',
 }
 _MERGED_LIBRARY = "<materials>"
+_MOST_WORDS = 16  # in a file name that follows options
 
 
 def read_scene(path: Path, warn: Warn) -> trimesh.Scene:
@@ -93,7 +94,8 @@ class _Assets:
 
     def _find(self, name: str) -> Path:
         """Exporters write URL escapes, Windows paths, paths of their own machine, and options before the name."""
-        spellings = [name, unquote(name), *name.split()[-1:]]
+        words = name.split()
+        spellings = [name, unquote(name), *(" ".join(words[start:]) for start in range(1, len(words))[-_MOST_WORDS:])]
         paths = [PureWindowsPath(spelling.strip()) for spelling in spellings]
         relative = [path.as_posix() for path in paths if not path.anchor] + [path.name for path in paths]
         candidates = [self._folder / candidate for candidate in relative]
