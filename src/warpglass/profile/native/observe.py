@@ -169,27 +169,33 @@ def _through_l1(memory: int, warp: int, group_address: int, pattern_address: int
     block, group, pattern = block_at(memory), group_at(group_address), pattern_at(pattern_address)
     recording, lines = recording_at(block.recording), words(pattern_address + SCRATCH)
     epoch = _epoch_bit(memory, warp)
-    flags = TRACE_NEW_BURST
+    flags, runs = TRACE_NEW_BURST, words(pattern_address + RUNS)
+    fetches_lines = recording.coalescing == layout.BY_LINES and group.operation == LOAD
+    # An unrolled loop's loads often have the very sectors of the one before.
+    may_repeat = group.operation == LOAD and pattern.run_count == 1 and block.trace_slot < 0
+    last_start = last_end = line_count = cost = partial = -1
     for site in range(group.first_site, group.first_site + group.site_count):
         offset = site_at(recording.sites + site * SITE_BYTES).offset
         base = words(addresses)[lowest_bit(mask)] + offset
-        line_count = _split_into_lines(pattern_address, base)
-        fetches_lines = recording.coalescing == layout.BY_LINES and group.operation == LOAD
-        cost = partial = 0
-        flags |= TRACE_NEW_REQUEST
-        for index in range(line_count):
-            line, word_mask = lines[2 * index], lines[2 * index + 1]
-            sectors = 0xF if fetches_lines else touched_sectors(word_mask)
-            cost += count_bits(sectors)
-            bits = sectors << layout.READ_SHIFT if group.operation != STORE else 0
-            if group.operation != LOAD:
-                bits |= word_mask
-                partial += count_bits(sectors & ~whole_sectors(word_mask))
-            if group.space != LOCAL:
-                _mark(block.recording, line, bits | epoch)
-            if block.trace_slot >= 0:
-                _trace(memory, warp, site, line, sectors, flags)
-                flags = 0
+        start, end = (base + runs[0]) >> 5, (base + runs[1] - 1) >> 5
+        if not (may_repeat and start == last_start and end == last_end):
+            line_count = _split_into_lines(pattern_address, base)
+            cost = partial = 0
+            flags |= TRACE_NEW_REQUEST
+            for index in range(line_count):
+                line, word_mask = lines[2 * index], lines[2 * index + 1]
+                sectors = 0xF if fetches_lines else touched_sectors(word_mask)
+                cost += count_bits(sectors)
+                bits = sectors << layout.READ_SHIFT if group.operation != STORE else 0
+                if group.operation != LOAD:
+                    bits |= word_mask
+                    partial += count_bits(sectors & ~whole_sectors(word_mask))
+                if group.space != LOCAL:
+                    _mark(block.recording, line, bits | epoch)
+                if block.trace_slot >= 0:
+                    _trace(memory, warp, site, line, sectors, flags)
+                    flags = 0
+        last_start, last_end = start, end
         if recording.coalescing == layout.BY_HALF_WARPS and group.space == GLOBAL:
             cost = _half_warp_sectors(addresses, offset, mask, group.width)
         counts_address = block.slab + recording.sites_at + site * COUNTS_BYTES
