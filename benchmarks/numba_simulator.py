@@ -9,7 +9,7 @@ import sys
 import time
 
 import numpy as np
-from numba import cuda, float32
+from numba import config, cuda, float32
 
 import warpglass
 
@@ -38,12 +38,14 @@ def best_seconds(launches: int) -> float:
     a, b = np.random.default_rng(0).random((2, SIZE, SIZE), dtype=np.float32)
     arrays = [cuda.to_device(array) for array in (a, b, np.zeros_like(a))]
     launch = cuda.jit(product)[(SIZE // TILE, SIZE // TILE), (TILE, TILE)]
+    # The simulator's threads take turns, so its CPU time is the least it could take on an idle machine.
+    clock = time.process_time if config.ENABLE_CUDASIM else time.perf_counter
     times = []
     for _ in range(launches):
-        start = time.perf_counter()
+        start = clock()
         launch(*arrays)
         cuda.synchronize()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     np.testing.assert_allclose(arrays[2].copy_to_host(), a @ b, rtol=1e-4)
     return min(times)
 
