@@ -6,17 +6,16 @@ usage: check_overhead.py [PART...]      names from speed/, "memory" or "oclgrind
 from __future__ import annotations
 
 import os
+import shutil
 import statistics
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import measuring
 from measuring import HERE, WARPGLASS
+from peers import peer_python
 
 STENCIL = HERE / "programs/checked_stencil.cu"
-OCLGRIND_HOME = Path(tempfile.gettempdir(), "warpglass-peers", "oclgrind")
 SMALL = 1 << 16
 
 OPENCL_STENCIL = """
@@ -65,11 +64,9 @@ def memory() -> None:
 
 
 def oclgrind() -> None:
-    if not OCLGRIND_HOME.exists():
-        packages = ["oclgrind", "pyopencl", "numpy"]
-        subprocess.run(["micromamba", "create", "-qy", "-p", OCLGRIND_HOME, "-c", "conda-forge", *packages], check=True)
-    program = (OCLGRIND_HOME / "bin/python", "-c", OPENCL_STENCIL, str(SMALL))
-    theirs, _ = measure(OCLGRIND_HOME / "bin/oclgrind", "--data-races", *program)
+    if not shutil.which("oclgrind"):
+        sys.exit("this part needs Oclgrind: apt-get install oclgrind")
+    theirs, _ = measure("oclgrind", "--data-races", peer_python("pocl"), "-c", OPENCL_STENCIL, str(SMALL))
     ours, _ = measure(WARPGLASS, "check", STENCIL, "--", str(SMALL))
     print(
         f"{SMALL} floats: check {1e3 * ours:.1f} ms, oclgrind --data-races {1e3 * theirs:.0f} ms, {theirs / ours:.0f}x"

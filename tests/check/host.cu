@@ -20,7 +20,7 @@ __global__ void accepted(int* data) {
     data[1] = threadIdx.x;  // warpglass: ignore rase
 }
 __global__ void order(int* next) {
-    if (threadIdx.x == 0) printf("%d ", blockIdx.x);
+    if (threadIdx.x == 0) printf("%d ", atomicAdd(next, 1));
 }
 
 void hostBugs(int* device, bool mutate) {

@@ -107,7 +107,7 @@ class HostFindings:
         detail = f": {self._details[failure]}" if self._details[failure] else ""
         if any("__device_stub_" in frame.function for frame in frames) or "<<<" in where.place["source"]:
             what, fix = "A launch", "Call cudaGetLastError() after each launch: a later synchronisation does not say."
-        elif discards_result(where.place):
+        elif discards_result(where.place, failure.function):
             what, fix = (
                 f"A call to {failure.function}",
                 "Check the status that every CUDA call returns, with a macro for instance.",
@@ -149,7 +149,7 @@ class HostFindings:
             return thing.attach_to(new_finding("out-of-bounds", where, message, fix))
         if arena().holds(error.address):
             return new_finding("out-of-bounds", where, f"{side} is outside every allocation.", fix)
-        why = "is a null pointer" if error.address < NULL_PAGE else f"is wrong: {error.detail}"
+        why = "is a null pointer" if error.address < NULL_PAGE else error.detail.removeprefix(f"the {error.role} ")
         fix = "Check the order of the arguments, destination first, and the direction of the copy."
         return new_finding("invalid-pointer", where, f"{side} {why}.", fix)
 
@@ -228,15 +228,19 @@ class HostFindings:
         return finding
 
 
-def discards_result(place: Place) -> bool:
-    """Whether the CUDA call on this line is a statement of its own, with no `(void)` to say that it is meant."""
-    file, line = place["file"], place["line"]
-    if not file or not line or not (call := _CALL.search(_COMMENT.sub("", place["source"]))):
+def discards_result(place: Place, function: str) -> bool:
+    """Whether the call on this line is a statement of its own, with no `(void)` to say that it is meant."""
+    file, line, text = place["file"], place["line"], _COMMENT.sub("", place["source"])
+    calls = list(_CALL.finditer(text))
+    if not file or not line or not calls:
         return False
     earlier = [_COMMENT.sub("", source_line(file, number)) for number in range(max(line - _LINES_BACK, 1), line)]
-    before = " ".join([*earlier, call.string[: call.start()]]).strip()
-    is_wrapper = _CALL.match(call.string[call.end() :].lstrip())  # as in cudaCheck(cudaMalloc(...))
-    return bool(_STATEMENT_START.search(before)) and not is_wrapper
+
+    def stands_alone(call: re.Match[str]) -> bool:
+        is_wrapper = _CALL.match(text[call.end() :].lstrip())  # as in cudaCheck(cudaMalloc(...))
+        return bool(_STATEMENT_START.search(" ".join([*earlier, text[: call.start()]]).strip())) and not is_wrapper
+
+    return all(map(stands_alone, [call for call in calls if function in call[0]] or calls))
 
 
 def _of_fault(kind: Kind, fault: Fault, message: str, fix: str) -> Finding:

@@ -61,6 +61,8 @@ class Thing:
         offset, end = self.subject["offset"] or 0, self.subject["size"]
         if offset < 0:
             return f"starts {counted(-offset, 'byte')} before {self.phrase}"
+        if (offset + 4096) % 2**32 < 4096 + end and offset >= 2**31:
+            return f"is far past the end of {self.phrase}, as when an unsigned index goes below zero"
         if offset < end:
             return f"runs {counted(offset + size - end, 'byte')} past the end of {self.phrase}"
         return f"is {counted(offset - end, 'byte') if offset > end else 'just'} past the end of {self.phrase}"
@@ -193,7 +195,9 @@ class Wording:
             finding = self._start(problem, "invalid-pointer", f"{access} goes through a null pointer.", fix)
         else:
             message = f"{access} is at {address:#x}, which is not device memory: it is a host pointer, or a wild one."
-            fix = "Give the kernel memory from cudaMalloc or cudaMallocManaged, also for pointers inside structs."
+            fix = (
+                "Pass memory from cudaMalloc, also inside structs; for a __device__ variable, use cudaGetSymbolAddress."
+            )
             finding = self._start(problem, "invalid-pointer", message, fix)
         thing.attach_to(finding)
         if thing.is_dynamic or problem.kind in (r.USE_AFTER_FREE, r.INVALID_POINTER):
@@ -209,8 +213,6 @@ class Wording:
         finding = self._start(problem, "uninitialized", f"{what} is used before anything has set it.", fix)
         note = "declared here" if name and not is_load else THE_LOAD
         finding["related"].append(related(program.locate(source).place, note))
-        if name:
-            finding["subject"] = Subject(name=name, space="local", size=0, offset=None)
         return finding if name else thing.attach_to(finding)
 
     def _absent_lane(self, problem: r.Problem) -> Finding:
@@ -244,9 +246,7 @@ class Wording:
         preposition = {"read": "of", "write": "to"}.get(deed, "on")
         message = f"{_a(deed)} {preposition} {thing.phrase}{by} races with {_a(other_deed)} by {who}."
         finding = self._start(problem, "race", message, fix)
-        finding["related"].append(
-            self._also(theirs, f"the other {other_deed}" if deed == other_deed else f"the {other_deed}")
-        )
+        finding["related"].append(self._also(theirs, f"the {other_deed} that it races with"))
         if problem.detail:
             finding["related"] += self._launch(mine) + self._launch(theirs, "the other kernel is launched here")
         return thing.attach_to(finding)
@@ -279,13 +279,22 @@ def _parties(problem: r.Problem) -> tuple[str, str]:
         who = f"{'a kernel' if theirs.program else 'a copy or fill'} in another stream"
         return who, "Use one stream for both, or join the streams with cudaEventRecord and cudaStreamWaitEvent."
     if mine.block != theirs.block:
-        who, barrier = "another block", "Order the blocks with a second launch, or with __threadfence() and an atomic"
+        who, barrier = (
+            "another block",
+            "Order the blocks with a second launch, or put __threadfence() on each side of the lock or flag",
+        )
         if (mine.manner | theirs.manner) & r.BLOCK_SCOPE:
             return who, "An atomic of block scope is not atomic towards other blocks: use the device-wide form."
     elif mine.thread // r.LANES != theirs.thread // r.LANES:
         who, barrier = "another warp of the block", "Put __syncthreads() between the two accesses"
     else:
-        who, barrier = "another lane of the warp", "Put __syncwarp() or __syncthreads() between the two accesses"
+        who, barrier = (
+            "another lane of the warp",
+            (
+                "Put __syncthreads() between the two accesses, or __syncwarp() if only one warp shares the data; "
+                "if blocks share it, write to a second array"
+            ),
+        )
     if mine.manner & theirs.manner & r.VOLATILE:
         return who, f"{barrier}: volatile does not keep lanes in step."
     return who, f"{barrier}; if several threads update one value, use an atomic such as atomicAdd."

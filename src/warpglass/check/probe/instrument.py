@@ -303,7 +303,9 @@ class _Instrumenter:
         self._has_ordering |= count != ir.Imm(0)
         if count == ir.Imm(0) and (at.opcode == "bar" or "aligned" in at.modifiers):
             use |= ALIGNED
-        self._add(at, "check.barrier", self._sites.add(at), operands[0], count, use)
+        # Two barriers on one line are two, unless an optimiser may have made them from one.
+        site = self._sites.add(at, name=f"PTX line {at.ptx_line}" if self._body.module.debug else "")
+        self._add(at, "check.barrier", site, operands[0], count, use)
 
     def _fence(self, at: ir.Instruction) -> None:
         manner = r.ACQUIRES if "acquire" in at.modifiers else r.RELEASES if "release" in at.modifiers else 0
