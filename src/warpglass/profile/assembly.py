@@ -70,7 +70,7 @@ def saved_parts(folder: Path) -> Iterator[Profile]:
 def merge(spec: DeviceSpec, parts: Iterable[Profile], ending: dict[str, Any], notes: Iterable[str] = ()) -> Profile:
     """The processes follow one another on the timeline, as if each had the device to itself."""
     ledger = Ledger()
-    for process, part in enumerate(part for part in parts if part["timeline"]):
+    for process, part in enumerate(part for part in parts if part["timeline"] or part["notes"]):
         first_id, start_us = ledger.launch_count, ledger.end_us
         for launch in part["launches"]:
             moved = launch.copy()
@@ -123,7 +123,7 @@ def _notes(spec: DeviceSpec, profile: Profile) -> Iterator[str]:
     yield (
         spec.timing.basis if spec.timing.calibrated else f"Times for {spec.name} are uncalibrated. {spec.timing.basis}"
     )
-    if any(not launch["complete"] for launch in launches):
+    if any(not launch["complete"] for launch in launches) and profile["ending"].get("how") != "fault":
         yield "A kernel faulted or was stopped. Its figures cover only what ran."
     if len(launches) < profile["launch_count"]:
         yield (

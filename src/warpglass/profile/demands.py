@@ -143,7 +143,7 @@ def _beyond_l1(work: Work) -> list[Demand]:
     efficiency = np.where(_is_scattered(work), timing.dram_scattered_efficiency, timing.dram_read_efficiency)
     dram = (sites.dram_sectors / efficiency + written_back / timing.dram_write_efficiency) * sector_ns
     return [
-        Demand("L2 throughput", Stage.L2, by_site=l2 * plan.is_off_chip),
+        Demand("L2 throughput" if spec.l2_bytes else "memory transactions", Stage.L2, by_site=l2 * plan.is_off_chip),
         Demand("atomic contention", Stage.L2, by_site=hot_spot),
         Demand("DRAM bandwidth", Stage.DRAM, by_site=dram),
         Demand("PCIe bandwidth", Stage.DRAM, by_site=sites.host_sectors * SECTOR_BYTES / timing.pinned_bytes_per_ns),

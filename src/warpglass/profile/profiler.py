@@ -33,12 +33,14 @@ from warpglass.profile.schema import Profile
 from warpglass.profile.shape import Shape
 
 if TYPE_CHECKING:
+    from warpglass.errors import CudaError
     from warpglass.machine.kernel import Launcher
     from warpglass.machine.programs import Program
     from warpglass.machine.work import Copy, Fill, Launch
 
 MOST_PENDING = 256
 MOST_RECORDERS = 64
+MOST_NOTES = 10
 LONGEST_HOLD_S = 0.02
 HOST_WORK_NS = 1_000_000
 
@@ -132,6 +134,13 @@ class Profiler(Observer):
 
     def synchronized(self, what: Event | Stream | None) -> None:
         self._add(None, functools.partial(self._accountant.synchronize, None if what is None else self._target(what)))
+
+    def failed(self, function: str, error: CudaError) -> None:
+        if "Launch" in function and error.detail:
+            note = f"A launch failed with {error.name}, and is not in this profile: {error.detail}."
+            with self._lock:
+                if len(self._accountant.ledger.notes) < MOST_NOTES:
+                    self._accountant.ledger.notes[note] = None
 
     def event_time(self, event: Event) -> int | None:
         if not self._model_clock:

@@ -14,6 +14,7 @@ from warpglass.profile.work import Work, ratio
 
 WARP = 32
 SPARSE = 0.5  # of a warp's lanes
+ALONE = 1.5  # active lanes, on average
 
 
 def find(work: Work, measured: Measurement) -> Iterator[Fault]:
@@ -50,12 +51,14 @@ def _divergence(work: Work, measured: Measurement) -> Fault | None:
             f"{share:.0%} of warps split at this branch, and run what follows with only {lanes:.0f} of 32 lanes active."
         )
         cure = "Sort or group the work so that the threads of a warp take the same side."
+        if lanes < ALONE:
+            cure = "One thread does this work alone: share it among the others, as a tree reduction does."
     executions = np.where(is_side, np.minimum(packed, work.executions), work.executions)
     lines = worst_lines(np.array([each["line"] for each in plan.branches]), harm)
     return Fault("divergence", lines, cause, cure, replace(work, executions=executions))
 
 
-def _idle_lanes(work: Work, _measured: Measurement) -> Fault | None:
+def _idle_lanes(work: Work, measured: Measurement) -> Fault | None:
     """Short branches are predicated, but a shared access still takes a wavefront for each warp with any lane on."""
     plan, sites, shape = work.plan, work.sites, work.shape
     rounds = sites.issued / shape.warps
@@ -64,6 +67,8 @@ def _idle_lanes(work: Work, _measured: Measurement) -> Fault | None:
     if not chosen.any():
         return None
     lanes = sites.lanes[chosen].sum() / sites.requests[chosen].sum()
+    if lanes < ALONE and measured.divergent.any():
+        return None  # the branch that picks the one thread gets the advice
     cause = f"The working threads are spread over many warps, with only {lanes:.0f} of 32 lanes active in each."
     cure = "Give the work to the lowest threads, as `if (t < half)` does, so that whole warps are busy or idle."
     without = with_sites(work, chosen, requests=needed, cost=sites.cost * ratio(needed, sites.requests))

@@ -60,6 +60,9 @@ def _coalesced(work: Work, chosen: Chosen) -> Work:
     sites = work.sites
     lines = np.maximum(sites.ideal / SECTORS_PER_LINE, sites.requests)
     l2_sectors = np.minimum(sites.l2_sectors, sites.ideal)
+    if (chosen & work.plan.is_store).any():  # denser stores leave fewer sectors to write back
+        written = np.where(chosen, l2_sectors, sites.l2_sectors)[~work.plan.is_load].sum()
+        work = replace(work, written_back_sectors=min(work.written_back_sectors, float(written)))
     return with_sites(
         work,
         chosen,
