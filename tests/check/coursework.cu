@@ -4,6 +4,19 @@
 
 __constant__ float weights[5];
 
+struct Total { float sum; int count; };
+
+__global__ void average(float* data) {
+    Total total;
+    total.count = 1;
+    total.sum += data[threadIdx.x];  // FIELD
+    data[threadIdx.x] = total.sum / total.count;
+}
+
+__global__ void wait(volatile float* flag) {
+    while (!*flag) {}
+}
+
 int main(int argc, char** argv) {
     std::string mode = argc > 1 ? argv[1] : "";
     float *device, host[64] = {};
@@ -11,6 +24,8 @@ int main(int argc, char** argv) {
     cudaMemset(device, 0, sizeof host);
     if (mode == "symbol") return cudaMemcpyToSymbol(weights, host, sizeof host);  // SYMBOL
     if (mode == "free") free(device);  // FREE
+    if (mode == "field") average<<<1, 32>>>(device);
+    if (mode == "wait") wait<<<1, 1>>>(device);
     cudaDeviceSynchronize();
     cudaFree(device);
 }

@@ -8,6 +8,7 @@ import pytest
     [
         ("symbol", "out-of-bounds", "236 bytes past the end of the 20-byte"),
         ("free", "invalid-free", "Free it with cudaFree"),
+        ("field", "uninitialized", "`total`"),
     ],
 )
 def test_a_mistake_is_one_helpful_finding(check, marks, mode, kind, words):
@@ -15,3 +16,9 @@ def test_a_mistake_is_one_helpful_finding(check, marks, mode, kind, words):
     (finding,) = check("coursework.cu", mode)[1]["findings"]
     assert (finding["kind"], finding["line"]) == (kind, line_of[mode.upper()])
     assert words in f"{finding['message']} {finding['fix']}"
+
+
+def test_a_deadlock_is_not_blamed_on_the_programs_exit_status(check):
+    result, report = check("coursework.cu", "wait")
+    assert report["ending"]["how"] == "fault"
+    assert "exited with status" not in result.stderr

@@ -72,7 +72,7 @@ class Finding(Place):
 
 
 class Ending(TypedDict):
-    how: Literal["exit", "crash", "timeout", "interrupt"]
+    how: Literal["exit", "fault", "crash", "timeout", "interrupt"]
     status: int | None  # the program's own exit status, if it exited
     signal: str | None  # such as "SIGSEGV", if it crashed
 

@@ -288,13 +288,10 @@ def _parties(problem: r.Problem) -> tuple[str, str]:
     elif mine.thread // r.LANES != theirs.thread // r.LANES:
         who, barrier = "another warp of the block", "Put __syncthreads() between the two accesses"
     else:
-        who, barrier = (
-            "another lane of the warp",
-            (
-                "Put __syncthreads() between the two accesses, or __syncwarp() if only one warp shares the data; "
-                "if blocks share it, write to a second array"
-            ),
-        )
+        who = "another lane of the warp"
+        barrier = "Put __syncthreads() between the two accesses, or __syncwarp() if only one warp shares the data"
+        if problem.subject.kind == r.ALLOCATION:  # and so not shared memory
+            barrier += "; if blocks share it, write to a second array"
     if mine.manner & theirs.manner & r.VOLATILE:
         return who, f"{barrier}: volatile does not keep lanes in step."
     return who, f"{barrier}; if several threads update one value, use an atomic such as atomicAdd."

@@ -141,6 +141,8 @@ def _ending(outcome: launch.Outcome) -> "Ending":
         number = outcome.program_status - 128
         name = signal.Signals(number).name if number in list(signal.Signals) else f"signal {number}"
         return {"how": "crash", "status": None, "signal": name}
+    if outcome.ending == "fault":  # the status may be ours, in place of the program's 0
+        return {"how": "fault", "status": outcome.program_status, "signal": None}
     return {"how": "exit", "status": outcome.program_status, "signal": None}
 
 

@@ -23,6 +23,7 @@ class Variables:
     def __init__(self, body: Body) -> None:
         self._body = body
         self._declared: dict[str, Declaration] = {}
+        self._loaded_from: dict[ir.Operand, Declaration] = {}  # for naming a variable after it becomes registers
         self.births: dict[str, list[str]] = {}  # the local variables whose lives begin at each of our labels
 
     def declaration(self, name: str) -> Declaration:
@@ -35,6 +36,8 @@ class Variables:
         )
 
     def declaration_of_register(self, register: ir.Reg, reader: ir.Instruction) -> Declaration | None:
+        if reader.opcode == "mov" and (promoted := self._loaded_from.get(reader.operands[0])):
+            return promoted
         module = self._body.module
         function = (reader.source.function if reader.source else "") or self._body.header.name
         if function not in module.headers or not module.headers[function].defined:
@@ -116,6 +119,8 @@ class Variables:
         start, name = pieces[max(bisect.bisect_right(pieces, offset, key=lambda piece: piece[0]) - 1, 0)]
         if at.opcode == "add":
             return [make(at, "cvta.local.u64", at.operands[0], ir.Symbol(name, offset - start), guarded=True)]
+        if at.opcode == "ld" and self._declared[name].name:
+            self._loaded_from[at.operands[0]] = self._declared[name]
         address = ir.Address(ir.Symbol(name), offset - start)
         operands = tuple(address if isinstance(operand, ir.Address) else operand for operand in at.operands)
         return [in_space(with_operands(at, operands), "local")]
