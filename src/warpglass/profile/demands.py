@@ -93,7 +93,8 @@ def l1_cycles(work: Work) -> Floats:
     shared = np.where(plan.is_atomic, np.where(plan.is_float, retried, atomic), shared)
     # Wide data takes its time to or from the registers, however few lanes there are.
     least = sites.requests * plan.width / np.where(plan.is_shared & plan.is_load, 8, 4) / timing.l1_wavefronts_per_cycle
-    return np.maximum(np.where(plan.is_shared, shared, cached), least) * ~plan.is_constant
+    cycles: Floats = np.maximum(np.where(plan.is_shared, shared, cached), least) * ~plan.is_constant
+    return cycles
 
 
 def _l1(work: Work) -> list[Demand]:
