@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from warpglass.check.results import Results, merge_findings
 from warpglass.check.trace import MOST_LINES, Tracer
 from warpglass.errors import WarpglassError
 from warpglass.machine.address_space import address_space
+from warpglass.machine.faults import user_line
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
@@ -88,9 +90,18 @@ class Checker:
         if leaks == "all" or (leaks == "auto" and state.heap_frees):
             for tracked in list(monitor.allocations.live.values()):
                 compiled(heap.report_leaks)(state, tracked.region)
-        described = map(monitor.wording.finding, _without_consequences(monitor.detector.problems()))
+        problems = _without_consequences(monitor.detector.problems())
+        described = map(monitor.wording.finding, itertools.filterfalse(self._is_the_librarys, problems))
         findings = merge_findings([*monitor.host.findings(), *described, *monitor.host.leaks(leaks)])
         return Results(findings=findings, launches=monitor.launches, notes=self._notes())
+
+    def _is_the_librarys(self, problem: r.Problem) -> bool:
+        """Thrust's in-place algorithms order their own blocks by relaxed accesses, which the user cannot change."""
+        if problem.kind != r.RACE or problem.detail or not problem.actor.program:
+            return False
+        program = self._monitor.programs[problem.actor.program]
+        lines = (user_line(program.source(actor.site)) for actor in (problem.actor, problem.other))
+        return all(line and "/cccl/" in line.file for line in lines)
 
     def _notes(self) -> list[str]:
         monitor = self._monitor
