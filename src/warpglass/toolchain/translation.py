@@ -30,7 +30,7 @@ def for_device(command: Command, arch: int) -> Command:
         translated = translated.adding(Option("-lineinfo"))
     if not command.has("-g"):
         # Line tables are all that a backtrace needs, and cost far less than -g.
-        translated = translated.starting_with(Option("-Xcompiler", "-g1"))
+        translated = translated.starting_with(Option("-Xcompiler", "-g1,-gdwarf-4"))
     if standard := _RENAMED_STANDARDS.get(command.value("-std") or ""):
         translated = translated.without("-std").adding(Option("-std", standard))
     return _with_our_headers(_cubin_as_fatbin(translated))
