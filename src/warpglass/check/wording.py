@@ -247,6 +247,13 @@ class Wording:
         message = f"{_a(deed)} {preposition} {thing.phrase}{by} races with {_a(other_deed)} by {who}."
         finding = self._start(problem, "race", message, fix)
         finding["related"].append(self._also(theirs, f"the {other_deed} that it races with"))
+        other = finding["related"][-1]
+        is_one_line = (other["file"], other["line"]) == (finding["file"], finding["line"])
+        is_plain = not (mine.manner | theirs.manner) & r.VOLATILE and mine.block == theirs.block and not problem.detail
+        if is_one_line and is_plain and deed != other_deed and problem.subject.kind == r.ALLOCATION:
+            finding["fix"] = (
+                "If threads update one value, use an atomic such as atomicAdd; else write to a second array."
+            )
         if problem.detail:
             finding["related"] += self._launch(mine) + self._launch(theirs, "the other kernel is launched here")
         return thing.attach_to(finding)
