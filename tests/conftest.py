@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import signal
 import tempfile
 
 
 def pytest_configure(config):
     """Use a fresh cache, or the one that WARPGLASS_TEST_CACHE names, which then lasts from run to run."""
+    # A shell starts background jobs with Ctrl-C ignored, and the programs under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(config, "workerinput"):  # An xdist worker inherits its controller's environment.
         return
     for name in list(os.environ):
