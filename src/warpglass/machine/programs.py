@@ -31,6 +31,8 @@ class Program:
             **self.description.program,
         )
         self.address = ctypes.addressof(self._record)
+        # Not even Python's shutdown may free these records, since a kernel can still be running then.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object((self._record, self._points, self._slots)))
 
 
 _by_code: dict[tuple[Compiled, Dim3], Program] = {}
