@@ -145,7 +145,7 @@ class HostWatch:
             return []
         touches = [_read(self._watch.touches[index]) for index in range(self._watch.touch_count)]
         self._watch.touch_count = 0
-        return touches
+        return [touch for touch in touches if touch.is_fatal or not _is_our_transfer(touch)]
 
 
 def _pages(region: r.Region, start: int, end: int) -> range:
@@ -155,6 +155,15 @@ def _pages(region: r.Region, start: int, end: int) -> range:
     first = first // _PAGE if is_ours and is_small else -(-first // _PAGE)
     last = -(-last // _PAGE) if is_ours and (is_small or end == region.size) else last // _PAGE
     return range(first * _PAGE, last * _PAGE)
+
+
+def _is_our_transfer(touch: Touch) -> bool:
+    """One host thread may close pages just as another's copy starts. The detector has seen that copy already."""
+    found = (ctypes.c_char_p * 4)()  # a Dl_info, whose first field is the library's path
+    innermost = touch.stack[:2]
+    return any(
+        _libc.dladdr(ctypes.c_void_p(at), found) and b"warpglass-scheduler" in (found[0] or b"") for at in innermost
+    )
 
 
 def _read(touch: r.Touch) -> Touch:
