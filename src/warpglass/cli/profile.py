@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warpglass import devices
-from warpglass.cli import arguments, launch, messages
-from warpglass.errors import WarpglassError
+from warpglass.cli import arguments, launch, messages, outputs
 
 if TYPE_CHECKING:
     from warpglass.profile.schema import Comparison, Profile
@@ -75,7 +74,7 @@ def profile(
     budgets = [Budget.parse(text) for text in fail_if or ()]
     earlier = Baseline.load(baseline) if baseline else None
     for path in filter(None, (json_file, html_file, perfetto_file)):
-        _check_writable(path)
+        outputs.check_writable(path)
     job = launch.prepare(
         words or [],
         arguments.program_arguments(context),
@@ -155,34 +154,17 @@ def _progress_shown(folder: Path) -> Iterator[None]:
         thread.join()
 
 
-def _check_writable(path: Path) -> None:
-    """Before the run, which may be long."""
-    if path.is_dir():
-        raise WarpglassError(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise WarpglassError(f"cannot write {path}: there is no folder {path.parent}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise WarpglassError(f"cannot write {path}: permission denied")
-
-
 def _write_files(result: "Profile", json_file: Path | None, html_file: Path | None, perfetto_file: Path | None) -> None:
     if json_file:
-        _write(json_file, json.dumps(result) + "\n")
+        outputs.write(json_file, json.dumps(result) + "\n")
     if html_file:
         from warpglass.report import profile_html
 
-        _write(html_file, profile_html.render(result))
+        outputs.write(html_file, profile_html.render(result))
     if perfetto_file:
         from warpglass.report import perfetto
 
-        _write(perfetto_file, perfetto.render(result))
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise WarpglassError(f"cannot write {path}: {error.strerror}") from None
+        outputs.write(perfetto_file, perfetto.render(result))
 
 
 def _show_changes(comparison: "Comparison", device: str) -> None:
