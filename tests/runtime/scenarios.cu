@@ -133,8 +133,80 @@ void two_devices() {
   EXPECT(read(first) == 8);
 }
 
+// Holds a stream up until it is opened.
+struct Gate {
+  volatile int* is_open;
+  explicit Gate(cudaStream_t stream) {
+    OK(cudaMallocManaged((int**)&is_open, sizeof(int)));
+    cudaLaunchHostFunc(stream, [](void* flag) { while (!*(volatile int*)flag) std::this_thread::yield(); }, (int*)is_open);
+  }
+  void open() { *is_open = 1; }
+};
+
+void peer_copies() {
+  int* first = counter();
+  cudaSetDevice(1);
+  int* second = counter();
+  OK(cudaDeviceSynchronize());
+  cudaSetDevice(0);
+  Gate source(0);
+  add<<<1, 7>>>(first, 1);
+  cudaSetDevice(1);
+  OK(cudaMemcpyPeer(second, 1, first, 0, sizeof(int)));
+  source.open();
+  EXPECT(read(second) == 7);
+
+  Gate copy(0);
+  OK(cudaMemcpy(first, second, sizeof(int), cudaMemcpyDeviceToDevice));
+  cudaSetDevice(0);
+  add<<<1, 1>>>(first, 1);
+  GIVES(cudaErrorNotReady, cudaStreamQuery(0));
+  copy.open();
+  EXPECT(read(first) == 8);
+
+  OK(cudaDeviceEnablePeerAccess(1, 0));
+  OK(cudaSetDevice(1) ?: cudaDeviceReset() ?: cudaSetDevice(0));
+  OK(cudaDeviceEnablePeerAccess(1, 0));
+}
+
+// These move nothing here, but like any work they make their stream wait for the default one.
+void ordered_hints() {
+  int* data;
+  cudaMallocManaged(&data, sizeof(int));
+  for (int call = 0; call < 3; call++) {
+    void* pooled;
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    Gate gate(0);
+    if (call == 0) OK(cudaMemPrefetchAsync(data, sizeof(int), {cudaMemLocationTypeHost, 0}, 0, stream));
+    if (call == 1) OK(cudaStreamAttachMemAsync(stream, data));
+    if (call == 2) OK(cudaMallocAsync(&pooled, 4, stream));
+    GIVES(cudaErrorNotReady, cudaStreamQuery(stream));
+    gate.open();
+    OK(cudaStreamSynchronize(stream));
+  }
+}
+
+// A race by the manual, which a GPU's fill or copy always wins.
+void set_then_use_elsewhere() {
+  int *total = counter(), *zero = counter(), value, wrong = 0;
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  for (int i = 0; i < 200; i++) {
+    OK(i % 2 ? cudaMemset(total, 0, 4) : cudaMemcpy(total, zero, 4, cudaMemcpyDeviceToDevice));
+    add<<<1, 1, 0, stream>>>(total, 3);
+    OK(cudaMemcpyAsync(&value, total, 4, cudaMemcpyDeviceToHost, stream) ?: cudaDeviceSynchronize());
+    wrong += value != 3;
+  }
+  if (wrong) printf("%d wrong\n", wrong);
+}
+
 void sticky() {
   int *good = counter(), value;
+  float time;
+  cudaEvent_t event;
+  cudaStream_t stream;
+  OK(cudaEventCreate(&event) ?: cudaStreamCreate(&stream));
   add<<<1, 1>>>(nullptr, 1);
   OK(cudaGetLastError());
   cudaStreamAddCallback(0, [](cudaStream_t, cudaError_t status, void*) { GIVES(cudaErrorIllegalAddress, status); }, 0, 0);
@@ -143,6 +215,10 @@ void sticky() {
   GIVES(cudaErrorIllegalAddress, cudaGetLastError());
   GIVES(cudaErrorIllegalAddress, cudaMemcpy(&value, good, 4, cudaMemcpyDeviceToHost));
   GIVES(cudaErrorIllegalAddress, cudaMalloc(&good, 4));
+  GIVES(cudaErrorIllegalAddress, cudaEventRecord(event));
+  GIVES(cudaErrorIllegalAddress, cudaEventElapsedTime(&time, event, event));
+  GIVES(cudaErrorIllegalAddress, cudaEventDestroy(event));
+  GIVES(cudaErrorIllegalAddress, cudaStreamDestroy(stream));
   GIVES(cudaErrorIllegalAddress, (add<<<1, 1>>>(good, 1), cudaGetLastError()));
   OK(cudaDeviceReset());
   add<<<1, 3>>>(good = counter(), 1);
@@ -320,6 +396,30 @@ void conditionals() {
   }
 }
 
+// After an update, the first graph's nodes still name the executable's, those of a child graph included.
+void nested_update() {
+  int *total = counter(), amount = 100;
+  cudaGraph_t graphs[2], child;
+  cudaGraphNode_t holders[2], inner;
+  cudaGraphExec_t exec;
+  cudaGraphExecUpdateResultInfo outcome;
+  size_t one = 1;
+  for (int i = 0; i < 2; i++) {
+    OK(cudaGraphCreate(graphs + i, 0) ?: cudaGraphCreate(&child, 0));
+    capture_into(child, [&](cudaStream_t stream) { add<<<1, 1, 0, stream>>>(total, 1 + i); });
+    OK(cudaGraphAddChildGraphNode(holders + i, graphs[i], nullptr, 0, child));
+  }
+  OK(cudaGraphChildGraphNodeGetGraph(holders[0], &child) ?: cudaGraphGetNodes(child, &inner, &one));
+  OK(cudaGraphInstantiate(&exec, graphs[0], 0) ?: cudaGraphExecUpdate(exec, graphs[1], &outcome));
+  OK(cudaGraphLaunch(exec, 0));
+  void* args[] = {&total, &amount};
+  cudaKernelNodeParams params = {(void*)add, 1, 1, 0, args};
+  OK(cudaGraphExecKernelNodeSetParams(exec, inner, &params) ?: cudaGraphLaunch(exec, 0));
+  OK(cudaGraphExecChildGraphNodeSetParams(exec, holders[0], child) ?: cudaGraphNodeSetEnabled(exec, inner, 1));
+  OK(cudaGraphLaunch(exec, 0));
+  EXPECT(read(total) == 103);
+}
+
 void dot_file() {
   cudaGraph_t graph;
   int* total = counter();
@@ -396,6 +496,10 @@ int main(int argc, char** argv) {
   SCENARIO(handles);
   SCENARIO(managed);
   SCENARIO(two_devices);
+  SCENARIO(peer_copies);
+  SCENARIO(ordered_hints);
+  SCENARIO(set_then_use_elsewhere);
+  SCENARIO(nested_update);
   SCENARIO(sticky);
   SCENARIO(unseen_fault);
   SCENARIO(left_running);

@@ -21,7 +21,10 @@ def run(scenario, **options):
         "managed",
         "host_overrun",
         "batched_copies",
+        "ordered_hints",
+        "set_then_use_elsewhere",
         "threads",
+        "nested_update",
         "user_objects",
         "conditionals",
         "driver_entry_point",
@@ -37,6 +40,10 @@ def test_scenario(scenario):
 
 def test_two_devices_have_their_own_variables_and_share_memory():
     assert run("two_devices", env={"WARPGLASS_DEVICE_COUNT": "2"}).status == 0
+
+
+def test_a_copy_between_devices_is_ordered_with_both():
+    assert run("peer_copies", env={"WARPGLASS_DEVICE_COUNT": "2"}).status == 0
 
 
 @pytest.mark.parametrize("scenario", ["sticky", "unseen_fault"])

@@ -96,9 +96,7 @@ def stream(handle: int) -> Stream:
 def device_outside_capture() -> Device:
     """The current context, for a call such as an allocation, which a graph being captured would not replay."""
     current = thread.current or device()
-    for capture in current.captures:
-        if capture.bars(thread.capture_mode):
-            capture.fail("cudaErrorStreamCaptureUnsupported", "this call is not allowed while a stream is captured")
+    current.require_no_capture(thread.capture_mode)
     return current
 
 

@@ -16,6 +16,7 @@ from __future__ import annotations
 import functools
 import importlib
 import os
+import traceback
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, get_type_hints
 
@@ -78,6 +79,12 @@ class Library:
             return self.export(function)
 
         return register
+
+    def failed_function(self, error: CudaError) -> str:
+        """The outermost of the library's functions that the error came through, or that a note on it names."""
+        frames = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
+        found = (name for name in (*frames, *getattr(error, "__notes__", ())) if name in self.functions)
+        return next(found, f"the {self.name}").removeprefix("__").partition("_")[0]
 
 
 def signature(function: Callable[..., Any]) -> tuple[list[Any], Any]:

@@ -9,6 +9,7 @@ from warpglass.capi.handles import HandleTable
 from warpglass.errors import CudaError
 from warpglass.machine.graph import Graph, Node, UserObject
 from warpglass.machine.graph_exec import GraphExec
+from warpglass.machine.work import Work
 
 graphs: HandleTable[Graph] = HandleTable("graph", "cudaErrorInvalidValue")
 nodes: HandleTable[Node] = HandleTable("graph node", "cudaErrorInvalidValue")
@@ -24,6 +25,13 @@ def graph_handle(graph: Graph) -> int:
 
 def read_nodes(handles: In[Pointer], count: int) -> list[Node]:
     return [nodes.get(handle) for handle in handles.read(count)]
+
+
+def add_node(node: Out[Pointer], graph: int, after: In[Pointer], count: int, work: Work) -> Node:
+    node.require()
+    added = graphs.get(graph).add(work, read_nodes(after, count))
+    node.set(nodes.add(added))
+    return added
 
 
 def list_nodes(found: Sequence[Node], into: Out[Pointer], count: Out[Size]) -> None:

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from warpglass.capi import handles
+from warpglass.capi.exports import Out, Size
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.handles import HandleTable
 from warpglass.capi.shim.values import MEMORY
 from warpglass.errors import CudaError, UnsupportedError
 from warpglass.machine.function import Function
-from warpglass.machine.work import Dim3, Launch
+from warpglass.machine.work import Dim3
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
@@ -47,18 +48,6 @@ class CFunction(Function):
             packed[place] = MEMORY[pointer : pointer + size]
         return bytes(packed)
 
-    def launch(
-        self, stream: Stream, grid: Dim3, block: Dim3, shared_bytes: int, params: bytes, cooperative: bool = False
-    ) -> None:
-        if stream.device is not self.device:
-            raise CudaError("cudaErrorInvalidResourceHandle", "the stream belongs to another device")
-        try:
-            stream.enqueue(Launch(self.kernel, grid, block, shared_bytes, params, cooperative))
-        except CudaError:
-            if stream.capture is not None:
-                stream.capture.invalidated = True
-            raise
-
     def launch_with(
         self, attributes: Sequence[Any], stream: Stream, grid: Dim3, block: Dim3, shared_bytes: int, params: bytes
     ) -> None:
@@ -72,6 +61,11 @@ class CFunction(Function):
         self.launch(stream, grid, block, shared_bytes, params, is_cooperative(attributes))
         for event in events:
             event.record(stream)
+
+    def describe_parameter(self, index: int, offset: Out[Size], size: Out[Size]) -> None:
+        place = self.parameter(index)
+        offset.set(place[0])
+        size.set_if_given(place[1])
 
     def _from_extra(self, arguments: int, extra: int) -> bytes:
         if arguments or not extra:

@@ -8,6 +8,7 @@ import numpy as np
 
 from warpglass.capi import contexts, process
 from warpglass.errors import CudaError
+from warpglass.machine.refusals import require
 from warpglass.machine.work import HostCall
 
 
@@ -41,11 +42,6 @@ def run_in_order(library: str, stream: int, work: Callable[[], object], *, wait:
     queue.enqueue(HostCall(guarded, is_library=True))
     if wait:
         queue.synchronize()
-
-
-def require(condition: object, detail: str, error: str = "cudaErrorInvalidValue") -> None:
-    if not condition:
-        raise CudaError(error, detail)
 
 
 def version_part(version: tuple[int, int, int], which: int, error: str = "cudaErrorInvalidValue") -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from warpglass.alignment import round_up
 from warpglass.devices.spec import DeviceSpec
 
 
@@ -23,7 +24,7 @@ def occupancy(spec: DeviceSpec, threads: int, shared_bytes: int = 0, registers: 
     """`shared_bytes` is static plus dynamic, for a kernel that has opted in to as much as the device allows."""
     if threads < 1 or shared_bytes < 0 or registers < 0:
         raise ValueError("a block has at least one thread, and no negative amount of shared memory or registers")
-    warps = _round_up(threads, spec.warp_size) // spec.warp_size
+    warps = round_up(threads, spec.warp_size) // spec.warp_size
     limits = {
         "warps": spec.max_warps_per_sm // warps if threads <= spec.max_threads_per_block else 0,
         "blocks": spec.max_blocks_per_sm,
@@ -31,7 +32,7 @@ def occupancy(spec: DeviceSpec, threads: int, shared_bytes: int = 0, registers: 
     allocated_registers = 0
     if registers:
         allocated_registers, limits["registers"] = _register_limit(spec, warps, registers)
-    allocated_shared = _round_up(shared_bytes + spec.reserved_shared_bytes_per_block, spec.shared_unit)
+    allocated_shared = round_up(shared_bytes + spec.reserved_shared_bytes_per_block, spec.shared_unit)
     if allocated_shared:
         fits = shared_bytes <= spec.max_shared_bytes_per_block_optin
         limits["shared_memory"] = spec.shared_bytes_per_sm // allocated_shared if fits else 0
@@ -57,19 +58,15 @@ def max_block_threads(spec: DeviceSpec, registers: int) -> int:
 
 def _register_limit(spec: DeviceSpec, warps: int, registers: int) -> tuple[int, int]:
     """The registers that a block is given, and the number of blocks that they allow."""
-    padded_warps = _round_up(warps, spec.register_partitions)
+    padded_warps = round_up(warps, spec.register_partitions)
     if spec.register_allocation == "block":
-        allocated = needed = _round_up(padded_warps * spec.warp_size * registers, spec.register_unit)
+        allocated = needed = round_up(padded_warps * spec.warp_size * registers, spec.register_unit)
         blocks = spec.registers_per_sm // allocated
     else:
         # The register file is split between the schedulers, and a warp cannot straddle two parts.
-        per_warp = _round_up(spec.warp_size * registers, spec.register_unit)
+        per_warp = round_up(spec.warp_size * registers, spec.register_unit)
         warps_per_partition = spec.registers_per_sm // spec.register_partitions // per_warp
         allocated, needed = per_warp * warps, per_warp * padded_warps
         blocks = warps_per_partition * spec.register_partitions // warps
     fits = registers <= spec.max_registers_per_thread and needed <= spec.max_registers_per_block
     return allocated, blocks if fits else 0
-
-
-def _round_up(value: int, unit: int) -> int:
-    return -(-value // unit) * unit

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from warpglass.alignment import pack
 from warpglass.host import cpp_types
 from warpglass.host.cpp_types import CppType
 from warpglass.machine.names import demangle
@@ -35,12 +36,10 @@ def parameters_of(header: ir.Header, declared: list[tuple[str, CppType]] | None 
     is_raw = len(declared) != len(variables)
     if is_raw:
         declared = [("", _ptx_type(variable)) for variable in variables]
-    parameters, end = [], 0
-    for variable, (name, cpp_type) in zip(variables, declared, strict=True):
-        offset = -(-end // variable.align) * variable.align
-        end = offset + variable.size
-        parameters.append(Parameter(name or variable.name, cpp_type, offset, variable.size, is_raw))
-    return tuple(parameters)
+    return tuple(
+        Parameter(name or variable.name, cpp_type, offset, variable.size, is_raw)
+        for variable, offset, (name, cpp_type) in zip(variables, pack(variables)[0], declared, strict=True)
+    )
 
 
 def _ptx_type(variable: ir.Variable) -> CppType:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import mmap
 from collections.abc import Hashable
 
-from warpglass.machine.allocator import round_up
+from warpglass.alignment import round_up
 
 
 class Advice:

@@ -5,16 +5,13 @@ from __future__ import annotations
 import bisect
 import ctypes
 
+from warpglass.alignment import round_up as round_up
 from warpglass.machine.arena import Arena
 
 GRANULE = 512
 PAGE = 2 << 20
 # Freed pages stay resident up to this much, so that a loop of allocations and frees does not fault them in again.
 _WARM_BYTES = 128 << 20
-
-
-def round_up(value: int, multiple: int) -> int:
-    return -(-value // multiple) * multiple
 
 
 def footprint(size: int) -> int:

@@ -54,13 +54,14 @@ class Device:
         self.fault: Fault | None = None
         self.flags = 0
         self.cache_preference = 0
-        self.peers: set[Device] = set()
+        self.peers: set[Engine] = set()  # a reset of the peer ends the access too
         self.captures: list[Capture] = []
         self.ahead_of_legacy: dict[Stream, None] = {}  # blocking streams with work that it has not waited for
         self.memory = Memory(self)
         self.limits = Limits(self)
         self.legacy_stream = Stream(self)
         self.default_pool = self.pool = MemoryPool(self)
+        self.before_launch: Callable[[], None] | None = None
         self.built_in_kernels: dict[str, Kernel] = {}  # by their PTX
         self._variables: dict[LoadedModule, list[Allocation]] = {}
         self._kept: collections.deque[tuple[Marker, object]] = collections.deque()
@@ -69,6 +70,12 @@ class Device:
         """Raise the sticky error, if there is one."""
         if self.fault is not None:
             raise CudaError(self.fault.error, "an earlier kernel failed")
+
+    def require_no_capture(self, thread_mode: int) -> None:
+        """Refuse a call, such as an allocation, that a graph being captured would not replay."""
+        for capture in self.captures:
+            if capture.bars(thread_mode):
+                capture.fail("cudaErrorStreamCaptureUnsupported", "this call is not allowed while a stream is captured")
 
     def synchronize(self) -> None:
         for capture in self.captures:
@@ -175,14 +182,14 @@ class Device:
     def enable_peer(self, peer: Device) -> None:
         if peer.ordinal == self.ordinal:
             raise CudaError("cudaErrorPeerAccessUnsupported", "a device is not its own peer")
-        if peer in self.peers:
+        if peer.engine in self.peers:
             raise CudaError("cudaErrorPeerAccessAlreadyEnabled")
-        self.peers.add(peer)
+        self.peers.add(peer.engine)
 
     def disable_peer(self, peer: Device) -> None:
-        if peer not in self.peers:
+        if peer.engine not in self.peers:
             raise CudaError("cudaErrorPeerAccessNotEnabled")
-        self.peers.discard(peer)
+        self.peers.discard(peer.engine)
 
     def attribute(self, number: int) -> int:
         """A cudaDeviceAttr or CUdevice_attribute."""

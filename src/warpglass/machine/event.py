@@ -59,6 +59,7 @@ class Event:
         self.device.settle(self)
 
     def milliseconds_since(self, start: Event) -> float:
+        self.device.check()
         for event in (start, self):
             event.prepare_to_wait()
             if event.marker is None or not event.timing:

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 from warpglass.devices.occupancy import max_block_threads, occupancy
 from warpglass.errors import CudaError, UnsupportedError
+from warpglass.machine.refusals import require
+from warpglass.machine.work import Dim3, Launch
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
     from warpglass.machine.kernel import Kernel
+    from warpglass.machine.stream import Stream
     from warpglass.ptx.module import Module
 
 
@@ -50,6 +53,24 @@ class Function:
     @property
     def stale(self) -> bool:
         return self._engine is not self.device.engine
+
+    def launch(
+        self, stream: Stream, grid: Dim3, block: Dim3, shared_bytes: int, params: bytes, cooperative: bool = False
+    ) -> None:
+        if stream.device is not self.device:
+            raise CudaError("cudaErrorInvalidResourceHandle", "the stream belongs to another device")
+        try:
+            stream.enqueue(Launch(self.kernel, grid, block, shared_bytes, params, cooperative))
+        except CudaError:
+            if stream.capture is not None:
+                stream.capture.invalidated = True
+            raise
+
+    def parameter(self, index: int) -> tuple[int, int]:
+        """Its offset and size."""
+        params = self.kernel.params
+        require(index < len(params), f"the kernel has {len(params)} parameters")
+        return params[index]
 
     def attribute(self, number: int) -> int:
         kernel, spec = self.kernel, self.device.spec

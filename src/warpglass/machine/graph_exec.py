@@ -55,6 +55,14 @@ class _Step:
         works = self.work.bodies if isinstance(self.work, Conditional) else (self.work,)
         return [work for work in works if isinstance(work, _Snapshot)]
 
+    def take(self, work: Work) -> None:
+        for old, new in zip(self.children, _Step(self.type, work, ()).children, strict=True):
+            old.take_work(new)
+        if isinstance(work, Conditional):
+            self.work = Conditional(work.condition, work.construct, tuple(self.children))
+        elif not isinstance(work, _Snapshot):
+            self.work = work
+
 
 class _Snapshot:
     """The work of a graph at one moment. It is itself work, which is how child graphs nest."""
@@ -65,12 +73,21 @@ class _Snapshot:
             node: _Step(node.type, _frozen(node.work), tuple(positions[other] for other in node.dependencies))
             for node in graph.nodes
         }
-        self.ordered = [self.steps[node] for node in graph.in_order()]
+        self.ordered = {positions[node]: self.steps[node] for node in graph.in_order()}
 
     def submit(self, stream: Stream) -> None:
-        for step in self.ordered:
-            if step.enabled:
-                step.work.submit(stream)
+        observers = stream.device.observers
+        for observer in observers:
+            observer.entering_graph(stream)
+        try:
+            for position, step in self.ordered.items():
+                for observer in observers:
+                    observer.entering_node(stream, position, step.dependencies)
+                if step.enabled:
+                    step.work.submit(stream)
+        finally:
+            for observer in observers:
+                observer.leaving_graph(stream)
 
     def require_same_shape(self, other: _Snapshot) -> None:
         if len(self.steps) != len(other.steps):
@@ -85,9 +102,14 @@ class _Snapshot:
             for old_child, new_child in zip(old.children, new.children, strict=True):
                 old_child.require_same_shape(new_child)
 
+    def take_work(self, other: _Snapshot) -> None:
+        """From a snapshot of the same shape. Nodes keep their names, in the graphs within too."""
+        for old, new in zip(self.steps.values(), other.steps.values(), strict=True):
+            old.take(new.work)
+
     def find(self, node: Node) -> _Step | None:
         """A node's step, here or in a graph within."""
-        nested = (child.find(node) for step in self.ordered for child in step.children)
+        nested = (child.find(node) for step in self.steps.values() for child in step.children)
         return self.steps.get(node) or next(filter(None, nested), None)
 
 
@@ -144,7 +166,7 @@ class GraphExec:
                 step.work.require_same_shape(frozen)
             except UpdateError as error:
                 raise CudaError("cudaErrorInvalidValue", error.detail) from None
-        step.work = keeping_attributes(step.work, frozen)
+        step.take(keeping_attributes(step.work, frozen))
 
     def is_enabled(self, node: Node) -> bool:
         return self._switchable(node).enabled
@@ -156,8 +178,7 @@ class GraphExec:
         """Take the parameters of a graph of the same shape. Nodes are still named by the first graph's."""
         snapshot = _Snapshot(graph)
         self._snapshot.require_same_shape(snapshot)
-        for old, new in zip(self._snapshot.steps.values(), snapshot.steps.values(), strict=True):
-            old.work = new.work
+        self._snapshot.take_work(snapshot)
         self._hold_resources(graph)
 
     def destroy(self) -> None:

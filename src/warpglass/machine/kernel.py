@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from warpglass import settings
 from warpglass.abi import structs
 from warpglass.abi.constants import SHARED_START
+from warpglass.alignment import pack
 from warpglass.devices.occupancy import occupancy
 from warpglass.errors import BuildError, CudaError, PtxError, UnsupportedError
 from warpglass.machine import scheduler_callbacks
@@ -35,12 +36,9 @@ _REGISTERS_THAT_PTXAS_ASSUMES = 65536
 class Kernel:
     def __init__(self, module: LoadedModule, header: ir.Header) -> None:
         self.module, self.header, self.name = module, header, header.name
-        places, self.param_bytes = [], 0
-        for param in header.signature.params:
-            offset = -(-self.param_bytes // param.align) * param.align
-            places.append((offset, param.size))
-            self.param_bytes = offset + param.size
-        self.params: tuple[tuple[int, int], ...] = tuple(places)
+        variables = header.signature.params
+        offsets, self.param_bytes = pack(variables)
+        self.params = tuple((offset, variable.size) for offset, variable in zip(offsets, variables, strict=True))
         bound = header.directives.get("maxntid") or header.directives.get("reqntid")
         self.max_threads = min(
             module.spec.max_threads_per_block, math.prod(bound or (module.spec.max_threads_per_block,))

@@ -5,8 +5,9 @@ from __future__ import annotations
 import enum
 from typing import TYPE_CHECKING
 
+from warpglass.alignment import round_up
 from warpglass.errors import CudaError
-from warpglass.machine.allocator import round_up
+from warpglass.machine.refusals import require
 
 if TYPE_CHECKING:
     from warpglass.machine.address_space import Allocation
@@ -58,16 +59,16 @@ class Limits:
         device = self._device
         if limit == Limit.STACK_BYTES:
             value = round_up(value, 16)
-            self._require(value <= device.spec.max_local_bytes_per_thread, "a thread cannot have so large a stack")
+            require(value <= device.spec.max_local_bytes_per_thread, "a thread cannot have so large a stack")
             device.wait()
             device.engine.state.stack_bytes = value
         elif limit == Limit.HEAP_BYTES:
-            self._require(self._heap is None, "the heap's size is fixed once a kernel that uses it was launched")
+            require(self._heap is None, "the heap's size is fixed once a kernel that uses it was launched")
             value = round_up(max(value, _LEAST_HEAP), _HEAP_UNIT)
         elif limit == Limit.L2_FETCH_BYTES:
-            self._require(value <= 128, "a fetch is at most 128 bytes")
+            require(value <= 128, "a fetch is at most 128 bytes")
         elif limit == Limit.PERSISTING_L2_BYTES:
-            self._require(value <= device.named_attribute("MaxPersistingL2CacheSize"), "the L2 cache is too small")
+            require(value <= device.named_attribute("MaxPersistingL2CacheSize"), "the L2 cache is too small")
         self._values[limit] = value
 
     def _provide_heap(self) -> tuple[int, int]:
@@ -75,8 +76,3 @@ class Limits:
             if self._heap is None:
                 self._heap = self._device.memory.allocate(self._values[Limit.HEAP_BYTES], purpose="heap")
             return self._heap.address, self._heap.size
-
-    @staticmethod
-    def _require(condition: bool, detail: str) -> None:
-        if not condition:
-            raise CudaError("cudaErrorInvalidValue", detail)

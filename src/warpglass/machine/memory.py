@@ -6,10 +6,13 @@ import mmap
 import threading
 from typing import TYPE_CHECKING
 
+from warpglass.alignment import round_up
 from warpglass.errors import CudaError, PointerError
 from warpglass.machine import host_memory
 from warpglass.machine.address_space import Allocation, Kind, address_space
-from warpglass.machine.allocator import GRANULE, footprint, round_up
+from warpglass.machine.advice import Advice
+from warpglass.machine.allocator import GRANULE, footprint
+from warpglass.machine.refusals import require
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
@@ -34,6 +37,10 @@ class Usage:
         self.used_high = max(self.used_high, self.used)
         self.reserved = max(self.reserved, round_up(self.used, self.CHUNK))
         self.reserved_high = max(self.reserved_high, self.reserved)
+
+    def set(self, statistic: str, value: int) -> None:
+        require(statistic.endswith("_high") and value == 0, "only a high-water mark can be set, and only to 0")
+        setattr(self, statistic, 0)
 
     def trim(self, keep: int = 0) -> None:
         self.reserved = min(self.reserved, round_up(max(self.used, keep), self.CHUNK))
@@ -126,6 +133,27 @@ class Memory:
         if allocation is None and address:
             raise CudaError("cudaErrorHostMemoryNotRegistered")
         self.free(address, Kind.REGISTERED)
+
+    def page_locked(self, address: int) -> Allocation:
+        allocation = self.space.find(address)
+        if allocation is None or allocation.kind is Kind.DEVICE:
+            raise CudaError("cudaErrorInvalidValue", f"{address:#x} is neither pinned nor registered")
+        return allocation
+
+    def managed(self, address: int) -> Allocation:
+        allocation = self.space.find(address)
+        if allocation is None or allocation.kind is not Kind.MANAGED:
+            raise CudaError("cudaErrorInvalidValue", f"{address:#x} is not managed memory")
+        return allocation
+
+    def advice(self, address: int, size: int) -> Advice:
+        """What is remembered of the managed allocation that holds this range."""
+        allocation = self.managed(address)
+        room = allocation.address + allocation.size - address
+        require(0 < size <= room, "the range is empty, or leaves its allocation")
+        if allocation.advice is None:
+            allocation.advice = Advice()
+        return allocation.advice
 
     # Pools and graphs keep blocks for longer than the allocations in them last, so they take these steps apart.
 

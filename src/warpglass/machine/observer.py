@@ -45,6 +45,15 @@ class Observer:
     def calling(self, stream: Stream, call: HostCall) -> None:
         pass
 
+    def entering_graph(self, stream: Stream) -> None:
+        """Until `leaving_graph`, the stream's work is a graph's, and ordered only by its edges. Graphs nest."""
+
+    def entering_node(self, stream: Stream, position: int, dependencies: tuple[int, ...]) -> None:
+        """The work that comes next is this node's. The nodes at the other positions have been entered already."""
+
+    def leaving_graph(self, stream: Stream) -> None:
+        pass
+
     def issued(self, stream: Stream) -> None:
         """A piece of work, or a whole graph, is in the queue, and the device's lock is free again."""
 

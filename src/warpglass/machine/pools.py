@@ -5,16 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from warpglass.alignment import round_up
 from warpglass.errors import CudaError
 from warpglass.machine.address_space import Allocation, Kind
-from warpglass.machine.allocator import footprint, round_up
+from warpglass.machine.allocator import footprint
 from warpglass.machine.memory import Usage
+from warpglass.machine.refusals import require
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
     from warpglass.machine.engine import Marker
     from warpglass.machine.stream import Stream
 
+READ_AND_WRITE = 3  # as cudaMemAccessFlags has it
 _SEARCHED = 16  # how many of the latest frees an allocation considers
 
 
@@ -36,7 +39,7 @@ class MemoryPool:
         self.max_size = max_size
         self.release_threshold = 0
         self.reuse_policies: dict[int, int] = {}  # hints, kept to be read back
-        self.access: dict[int, int] = {device.ordinal: 3}  # read and write, by device
+        self.access: dict[int, int] = {device.ordinal: READ_AND_WRITE}  # by device
         self.usage = Usage()
         self._memory = device.memory
         self._pending: list[_PendingFree] = []
@@ -54,6 +57,7 @@ class MemoryPool:
             stream.enqueue(work)
             return work.address
         self.device.check()
+        stream.pass_by()
         if self.max_size and self.usage.used + size > round_up(self.max_size, Usage.CHUNK):
             raise CudaError("cudaErrorMemoryAllocation", f"the pool may hold only {self.max_size} bytes")
         start = self._reuse(stream, size) or self._reserve(size)
@@ -61,6 +65,22 @@ class MemoryPool:
             self.usage.add(size)
         address = self._memory.space.arena.device_address(start)
         return self._memory.add(Allocation(address, start, size, Kind.DEVICE, self.device, pool=self)).address
+
+    def grant(self, device: Device, access: int) -> None:
+        if device is self.device and access != READ_AND_WRITE:
+            raise CudaError("cudaErrorInvalidDevice", "a pool's own device always has access")
+        self.access[device.ordinal] = access
+
+    def make_current(self, device: Device) -> None:
+        require(device is self.device, "the pool belongs to another device")
+        device.pool = self
+
+    def destroy(self) -> None:
+        """What was allocated from it stays valid."""
+        device = self.device
+        require(self is not device.default_pool, "a device's default pool cannot be destroyed")
+        if device.pool is self:
+            device.pool = device.default_pool
 
     def free_now(self, allocation: Allocation) -> None:
         self._remove(allocation)

@@ -7,6 +7,8 @@ import struct
 from dataclasses import dataclass
 
 from warpglass.abi.texture import AddressMode, Descriptor, Encoding
+from warpglass.machine.arrays import Format
+from warpglass.machine.refusals import require
 
 _NORMALIZED = {Encoding.SIGNED: Encoding.SIGNED_NORMALIZED, Encoding.UNSIGNED: Encoding.UNSIGNED_NORMALIZED}
 _LARGEST_HALF = 65504.0
@@ -27,6 +29,14 @@ class Sampler:
     highest_level: float = 0.0
     exact_trilinear: bool = False
     seamless: bool = False
+
+    def check(self, format: Format) -> None:
+        """The runtime's rules, which the driver does not have."""
+        if self.normalized_reads:
+            narrow_integer = format.is_integer and format.channel_bytes < 4
+            require(narrow_integer, "only integers of 8 or 16 bits can be normalised", "cudaErrorInvalidNormSetting")
+        elif format.is_integer:
+            require(not self.linear, "only floats can be filtered", "cudaErrorInvalidFilterSetting")
 
     def describe(self, descriptor: Descriptor, *, is_cube: bool, is_mipmapped: bool) -> None:
         """Complete a descriptor that already tells where the texels are."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import itertools
 from typing import TYPE_CHECKING
 
@@ -18,18 +19,25 @@ if TYPE_CHECKING:
 _ids = itertools.count(1)
 
 
+class CaptureStatus(enum.IntEnum):
+    """Numbered as cudaStreamCaptureStatus is."""
+
+    NONE = 0
+    ACTIVE = 1
+    INVALIDATED = 2
+
+
 class Stream:
     """A stream that is `blocking` and the legacy default stream each wait for the other's earlier work."""
 
     def __init__(self, device: Device, *, blocking: bool = True, priority: int = 0) -> None:
         device.check()
         device.forget_idle_streams()
-        least, greatest = device.priority_range
         self.device = device
         self.queue = Queue(device.engine)
         self.id = next(_ids)
         self.blocking = blocking
-        self.priority = max(greatest, min(least, priority))
+        self.set_priority(priority)
         self.attributes: dict[int, bytes] = {}  # hints, kept to be read back
         self.capture: Capture | None = None
         self._issued = 0  # counted for the legacy stream only
@@ -39,6 +47,18 @@ class Stream:
     def stale(self) -> bool:
         """Whether its device was reset since it was made."""
         return self.queue.engine is not self.device.engine
+
+    @property
+    def capture_status(self) -> CaptureStatus:
+        if self is self.device.legacy_stream and any(each.blocks_legacy_stream for each in self.device.captures):
+            raise CudaError("cudaErrorStreamCaptureImplicit", "the legacy stream is unusable during this capture")
+        if self.capture is None:
+            return CaptureStatus.NONE
+        return CaptureStatus.INVALIDATED if self.capture.invalidated else CaptureStatus.ACTIVE
+
+    def set_priority(self, priority: int) -> None:
+        least, greatest = self.device.priority_range
+        self.priority = max(greatest, min(least, priority))
 
     def enqueue(self, work: Work) -> None:
         """Run work after what the stream already has or, during a capture, add it to the graph."""
@@ -66,6 +86,12 @@ class Stream:
                 self._legacy_followed = legacy._issued
                 self.follow(legacy)
             device.ahead_of_legacy[self] = None
+
+    def pass_by(self) -> None:
+        """Take the place in the order of a call that has nothing to do here, such as a prefetch."""
+        if self.capture is None:
+            with self.device.lock:
+                self.begin_work()
 
     def follow(self, other: Stream) -> None:
         """Hold later work back until the other stream has done what it has now."""
@@ -104,6 +130,7 @@ class Stream:
         """Work in flight still finishes."""
         if self.capture is not None:
             self.capture.abandon(self)
+        self.device.check()
 
     def prepare_to_wait(self) -> None:
         """Refuse if a capture is in the way. Waiting for the legacy stream means waiting for blocking ones too."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import ctypes
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from warpglass.errors import CudaError, PointerError
 from warpglass.machine import host_memory
 from warpglass.machine.address_space import AddressSpace, Allocation, Kind
-from warpglass.machine.engine import Box
-from warpglass.machine.work import Copy, Fill, require_may_wait
+from warpglass.machine.engine import Box, Marker
+from warpglass.machine.event import Event
+from warpglass.machine.work import Copy, Fill, in_host_call, require_may_wait
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
@@ -55,32 +57,84 @@ def plan_fill(
 
 def copy(stream: Stream, plan: Copy, *, asynchronous: bool) -> None:
     """Issue a copy, and wait for it where CUDA does. Pageable memory is always free for reuse on return."""
-    to, source = plan.to_allocation, plan.source_allocation
     if not plan.size:
         stream.device.check()
     elif stream.capture is not None:
         stream.enqueue(plan)
-    elif to is None or not (plan.to_device or plan.from_device):
-        _copy_and_wait(stream, plan, printing=not asynchronous)
-    elif source is None:
-        if asynchronous and plan.size <= _STAGED_BYTES:
-            _copy_staged(stream, plan)
-        else:
-            _copy_and_wait(stream, plan, printing=not asynchronous)
-    elif asynchronous or (to.kind is Kind.DEVICE and source.kind is Kind.DEVICE):
-        stream.enqueue(plan)
+    elif asynchronous and stream is not stream.device.legacy_stream:
+        _issue_copy(stream, plan, asynchronous)
     else:
-        _copy_and_wait(stream, plan, printing=not asynchronous)
+        # In the default stream, it is ordered with the default stream of each device whose memory it touches.
+        others = [device.legacy_stream for device in _other_devices(stream.device, plan)]
+        for other in others:
+            _order(other, stream)
+        _issue_copy(stream, plan, asynchronous)
+        for other in others:
+            _order(stream, other)
 
 
 def fill(stream: Stream, plan: Fill, *, asynchronous: bool) -> None:
     """Issue a fill. The host waits only for a synchronous one of memory that it can read."""
     if plan.allocation is None:
         stream.device.check()
-        return
-    stream.enqueue(plan)
-    if not asynchronous and plan.allocation.kind is not Kind.DEVICE:
+    elif asynchronous:
+        stream.enqueue(plan)
+    elif plan.allocation.kind is not Kind.DEVICE:
+        stream.enqueue(plan)
         stream.synchronize()
+    elif stream.capture is not None:
+        stream.enqueue(plan)
+    else:
+        _enqueue_promptly(stream, plan)
+
+
+def _issue_copy(stream: Stream, plan: Copy, asynchronous: bool) -> None:
+    to, source = plan.to_allocation, plan.source_allocation
+    if to is None or not (plan.to_device or plan.from_device):
+        _copy_and_wait(stream, plan, printing=not asynchronous)
+    elif source is None:
+        if asynchronous and plan.size <= _STAGED_BYTES:
+            _copy_staged(stream, plan)
+        else:
+            _copy_and_wait(stream, plan, printing=not asynchronous)
+    elif asynchronous:
+        stream.enqueue(plan)
+    elif to.kind is Kind.DEVICE and source.kind is Kind.DEVICE:
+        _enqueue_promptly(stream, plan)
+    else:
+        _copy_and_wait(stream, plan, printing=True)
+
+
+def _other_devices(device: Device, plan: Copy) -> list[Device]:
+    sides = (plan.to_allocation, plan.source_allocation)
+    return [side.device for side in sides if side and side.device is not device and side.kind is Kind.DEVICE]
+
+
+def _order(first: Stream, then: Stream) -> None:
+    event = Event(first.device, timing=False)
+    event.record(first)
+    then.wait_for(event)
+
+
+@dataclass(slots=True)
+class _Prompt:
+    """Work that notes where it ends, if nothing is ahead of it."""
+
+    work: Copy | Fill
+    end: Marker | None = None
+
+    def submit(self, stream: Stream) -> None:
+        is_first = stream.queue.idle
+        self.work.submit(stream)
+        self.end = stream.queue.mark() if is_first else None
+
+
+def _enqueue_promptly(stream: Stream, work: Copy | Fill) -> None:
+    """An idle GPU does this before the host's next launch arrives, and programs count on that without knowing."""
+    prompt = _Prompt(work)
+    stream.enqueue(prompt)
+    if prompt.end is not None and not in_host_call():
+        prompt.end.wait()
 
 
 def _span(box: Box, width: int, height: int, depth: int) -> int:

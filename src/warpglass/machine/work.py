@@ -43,7 +43,10 @@ class Launch:
         return Launch(self.kernel, self.grid, self.block, self.shared_bytes, self.params, cooperative)
 
     def submit(self, stream: Stream) -> None:
-        observers = stream.device.observers
+        device = stream.device
+        if device.before_launch is not None:
+            device.before_launch()
+        observers = device.observers
         launcher = self.launcher
         for observer in observers:
             observer.launching(stream, self)

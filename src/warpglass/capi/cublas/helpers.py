@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from warpglass.capi import contexts
+from warpglass.capi import CUDA_VERSION, contexts
 from warpglass.capi.cublas.library import STATUSES, Context, api, handles
 from warpglass.capi.exports import Int, Out, Pointer, Size, String
-from warpglass.capi.library_calls import require, version_part
+from warpglass.capi.library_calls import version_part
 from warpglass.errors import CudaError
 from warpglass.machine import transfers
 from warpglass.machine.engine import Box
+from warpglass.machine.refusals import require
 
 _VERSION = (13, 1, 0)
-_RUNTIME_VERSION = 13000
 _DISALLOW_REDUCED_PRECISION = 16
 _WORKSPACE_ALIGNMENT = 256
 
@@ -40,7 +40,7 @@ def cublasGetProperty(which: Int, value: Out[Int]) -> None:
 
 @api.export
 def cublasGetCudartVersion() -> Size:
-    return _RUNTIME_VERSION
+    return CUDA_VERSION
 
 
 @api.export

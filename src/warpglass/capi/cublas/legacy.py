@@ -14,9 +14,9 @@ from warpglass.capi import contexts
 from warpglass.capi.cublas import gemm, level1, level2, level3
 from warpglass.capi.cublas.library import Context, api, handles
 from warpglass.capi.exports import Double, Float, Int, Int8, Out, Pointer
-from warpglass.capi.library_calls import require
 from warpglass.errors import CudaError
 from warpglass.machine.address_space import Kind
+from warpglass.machine.refusals import require
 
 _REAL_ROUTINES = {
     level1: "asum axpy copy dot nrm2 rot scal swap",

@@ -11,10 +11,11 @@ import numpy as np
 
 from warpglass.capi.exports import Library
 from warpglass.capi.handles import HandleTable
-from warpglass.capi.library_calls import require, run_in_order, status_mapping
+from warpglass.capi.library_calls import run_in_order, status_mapping
 from warpglass.errors import UnsupportedError
 from warpglass.libraries.blas import BFLOAT16, Operation
 from warpglass.libraries.views import Array, device_array, host_array
+from warpglass.machine.refusals import require
 
 F = TypeVar("F", bound=Callable[..., None])
 DType = np.dtype[Any]

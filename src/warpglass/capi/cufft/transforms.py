@@ -10,9 +10,10 @@ import numpy as np
 
 from warpglass.capi import contexts
 from warpglass.capi.exports import In, Int, Int64, Library, Out, Pointer, Ref, Size
-from warpglass.capi.library_calls import require, run_in_order, status_mapping, version_part
+from warpglass.capi.library_calls import run_in_order, status_mapping, version_part
 from warpglass.errors import UnsupportedError
 from warpglass.libraries.fft import Layout, Transform
+from warpglass.machine.refusals import require
 
 _CODES = {
     "CUFFT_INVALID_PLAN": 1,

@@ -10,10 +10,11 @@ import numpy as np
 from warpglass.capi import contexts
 from warpglass.capi.exports import Double, Float, Int, Library, Out, Pointer, Size, UInt, UInt64
 from warpglass.capi.handles import HandleTable
-from warpglass.capi.library_calls import require, run_in_order, status_mapping, version_part
+from warpglass.capi.library_calls import run_in_order, status_mapping, version_part
 from warpglass.libraries import random_bits
 from warpglass.libraries.random_numbers import MOST_DIMENSIONS, Numbers, Pseudorandom, Sobol, sobol_tables
 from warpglass.libraries.views import Array, device_array, host_array
+from warpglass.machine.refusals import require
 
 _NOT_INITIALIZED = "CURAND_STATUS_NOT_INITIALIZED"
 _TYPE_ERROR = "CURAND_STATUS_TYPE_ERROR"

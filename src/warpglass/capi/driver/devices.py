@@ -60,7 +60,6 @@ def cuDeviceComputeCapability(major: Out[Int], minor: Out[Int], device: Int) -> 
 def cuCtxEnablePeerAccess(peer: Pointer, flags: UInt) -> None:
     current, other = context(), context_handles.get(peer)
     require(flags == 0, "the flags must be 0")
-    require(current.ordinal != other.ordinal, "a device is not its own peer", "CUDA_ERROR_PEER_ACCESS_UNSUPPORTED")
     current.enable_peer(other)
 
 

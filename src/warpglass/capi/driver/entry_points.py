@@ -8,9 +8,9 @@ import functools
 import os
 import re
 
-from warpglass.capi import process, process_stack
+from warpglass.capi import CUDA_VERSION, process, process_stack
 from warpglass.capi.driver import library
-from warpglass.capi.driver.library import VERSION, api, require
+from warpglass.capi.driver.library import api, require
 from warpglass.capi.exports import Int, Out, Pointer, String, UInt, UInt64
 from warpglass.capi.generated import driver_enums as enums
 from warpglass.capi.generated import driver_errors, runtime_errors
@@ -32,7 +32,7 @@ def cuInit(flags: UInt) -> None:
 
 @api.export
 def cuDriverGetVersion(version: Out[Int]) -> None:
-    version.set(VERSION)
+    version.set(CUDA_VERSION)
 
 
 @api.export
@@ -51,7 +51,7 @@ def cuGetErrorString(code: Int, text: Out[String]) -> None:
 def cuGetProcAddress_v2(name: String, function: Out[Pointer], version: Int, flags: UInt64, outcome: Out[Int]) -> None:
     """A function that is not implemented is found too, and refuses by name when it is called."""
     require(name is not None and flags <= enums.CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, "bad name or flags")
-    require(version <= VERSION, f"the driver's version is {VERSION}")
+    require(version <= CUDA_VERSION, f"the driver's version is {CUDA_VERSION}")
     function.set(0)
     versions, per_thread_suffixes = _history()
     name = name or ""

@@ -50,7 +50,7 @@ def cuFuncGetModule(module: Out[Pointer], function: Pointer) -> None:
 
 @api.export
 def cuFuncGetParamInfo(function: Pointer, index: Size, offset: Out[Size], size: Out[Size]) -> None:
-    _describe_parameter(function_at(function), index, offset, size)
+    function_at(function).describe_parameter(index, offset, size)
 
 
 @api.export
@@ -82,7 +82,7 @@ def cuKernelGetName(name: Out[String], kernel: Pointer) -> None:
 
 @api.export
 def cuKernelGetParamInfo(kernel: Pointer, index: Size, offset: Out[Size], size: Out[Size]) -> None:
-    _describe_parameter(kernels.get(kernel).function_on(contexts.thread.current or device_at(0)), index, offset, size)
+    kernels.get(kernel).function_on(contexts.thread.current or device_at(0)).describe_parameter(index, offset, size)
 
 
 @api.export
@@ -153,13 +153,6 @@ def _on_device(kernel: int, ordinal: int) -> CFunction:
     """A library's kernel in the current context if that is on this device, and otherwise in the primary one."""
     current = contexts.thread.current
     return kernels.get(kernel).function_on(current if current and current.ordinal == ordinal else device_at(ordinal))
-
-
-def _describe_parameter(function: CFunction, index: int, offset: Out[Size], size: Out[Size]) -> None:
-    params = function.kernel.params
-    require(index < len(params), f"the kernel has {len(params)} parameters")
-    offset.set(params[index][0])
-    size.set_if_given(params[index][1])
 
 
 def _check_preference(preference: int) -> None:

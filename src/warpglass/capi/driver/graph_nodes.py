@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from warpglass.capi import graphing, launching
+from warpglass.capi import launching
 from warpglass.capi.driver.copies import plan_described
 from warpglass.capi.driver.library import api, context, require
 from warpglass.capi.driver.modules import function_at
@@ -10,11 +10,10 @@ from warpglass.capi.exports import In, Out, Pointer, Size, UInt, UInt64
 from warpglass.capi.generated import driver_enums as enums
 from warpglass.capi.generated.driver_structs import CUDA_KERNEL_NODE_PARAMS, CUDA_MEMCPY3D_st, CUgraphNodeParams_st
 from warpglass.capi.generated.runtime_structs import cudaGraphNodeParams, cudaKernelNodeParams
-from warpglass.capi.graphing import executables, graphs, nodes
+from warpglass.capi.graphing import add_node, executables, nodes
 from warpglass.capi.runtime import graph_nodes, graph_queries, graph_work
 from warpglass.capi.shim.values import Record
 from warpglass.errors import CudaError, UnsupportedError
-from warpglass.machine.graph import Node
 from warpglass.machine.work import Copy, Launch, Work
 
 # The other kinds of node are laid out as the runtime's are.
@@ -25,7 +24,7 @@ _OWN_KINDS = (enums.CU_GRAPH_NODE_TYPE_KERNEL, enums.CU_GRAPH_NODE_TYPE_MEMCPY, 
 def cuGraphAddKernelNode_v2(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[CUDA_KERNEL_NODE_PARAMS]
 ) -> None:
-    _add(node, graph, after, count, _launch(params.get()))
+    add_node(node, graph, after, count, _launch(params.get()))
 
 
 @api.export
@@ -54,7 +53,7 @@ def cuGraphKernelNodeGetParams_v2(node: Pointer, params: Out[CUDA_KERNEL_NODE_PA
 def cuGraphAddMemcpyNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[CUDA_MEMCPY3D_st], owner: Pointer
 ) -> None:
-    _add(node, graph, after, count, _copy(params.get(), owner)).description = params.get()
+    add_node(node, graph, after, count, _copy(params.get(), owner)).description = params.get()
 
 
 @api.export
@@ -87,7 +86,7 @@ def cuGraphAddNode_v2(
     wanted = params.get()
     context()
     if wanted.type in _OWN_KINDS:
-        _add(node, graph, after, count, _any_kind(wanted))
+        add_node(node, graph, after, count, _any_kind(wanted))
     else:
         as_runtime: Out[cudaGraphNodeParams] = Out(params.address, Record(cudaGraphNodeParams))
         graph_nodes.cudaGraphAddNode(node, graph, after, edge_data, count, as_runtime)
@@ -109,13 +108,6 @@ def cuGraphNodeSetParams(node: Pointer, params: In[CUgraphNodeParams_st]) -> Non
 @api.export
 def cuGraphExecNodeSetParams(executable: Pointer, node: Pointer, params: In[CUgraphNodeParams_st]) -> None:
     executables.get(executable).replace(nodes.get(node), _any_kind(params.get()))
-
-
-def _add(node: Out[Pointer], graph: int, after: In[Pointer], count: int, work: Work) -> Node:
-    node.require()
-    added = graphs.get(graph).add(work, graphing.read_nodes(after, count))
-    node.set(nodes.add(added))
-    return added
 
 
 def _launch(params: CUDA_KERNEL_NODE_PARAMS) -> Launch:

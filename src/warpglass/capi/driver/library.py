@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import traceback
 import weakref
 from collections.abc import Callable
 from typing import Any, get_type_hints
@@ -15,8 +14,6 @@ from warpglass.capi.handles import HandleTable
 from warpglass.errors import CudaError
 from warpglass.machine.device import Device
 from warpglass.machine.stream import Stream
-
-VERSION = 13000
 
 # The two APIs number their common errors alike. These others are the runtime's; the rest of them are invalid values.
 _NEAREST = {
@@ -46,7 +43,7 @@ def status(error: CudaError) -> int:
     current = contexts.thread.current
     if current is not None and error.name != "cudaErrorNotReady":
         for observer in current.observers:
-            observer.failed(_failed_function(error), error)
+            observer.failed(api.failed_function(error), error)
     return code_of(error.name)
 
 
@@ -118,12 +115,6 @@ def _guarded(needs: Callable[[], object], function: Callable[..., Any], name: st
             raise
 
     return guarded
-
-
-def _failed_function(error: CudaError) -> str:
-    frames = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
-    names = (*frames, *getattr(error, "__notes__", ()))
-    return next((name.partition("_")[0] for name in names if name in api.functions), "the driver")
 
 
 api = Library("driver", status)

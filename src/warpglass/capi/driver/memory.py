@@ -42,8 +42,7 @@ def cuMemHostUnregister(address: Pointer) -> None:
 @api.export
 def cuMemHostGetFlags(flags: Out[UInt], address: Pointer) -> None:
     """Unlike the runtime's, it keeps the portable flag."""
-    context()
-    flags.set(memory.page_locked(address).flags | memory.MAPPED)
+    flags.set(context().memory.page_locked(address).flags | memory.MAPPED)
 
 
 @api.export_as("cuMemAlloc_v2")

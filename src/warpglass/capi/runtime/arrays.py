@@ -7,12 +7,13 @@ from warpglass.capi import contexts, texturing
 from warpglass.capi.exports import DefaultStream, In, Int, Out, Pointer, Size, StreamPointer, UInt
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import cudaChannelFormatDesc, cudaExtent
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.capi.texturing import array_box, arrays, mipmaps
 from warpglass.errors import CudaError, UnsupportedError
 from warpglass.machine import transfers
 from warpglass.machine.arrays import Format, Shape, Triple, allocate_array, allocate_mipmapped
 from warpglass.machine.engine import Box
+from warpglass.machine.refusals import require
 
 _PLAIN_KINDS = {
     enums.cudaChannelFormatKindSigned: Encoding.SIGNED,

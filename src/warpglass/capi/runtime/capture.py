@@ -6,9 +6,10 @@ from warpglass.capi import contexts, graphing
 from warpglass.capi.exports import In, Int, Out, Pointer, Size, StreamPointer, UInt, UInt64
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import cudaGraphEdgeData
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.errors import CudaError
 from warpglass.machine.capture import Capture, Mode
+from warpglass.machine.refusals import require
 
 
 @api.export
@@ -39,15 +40,7 @@ def cudaThreadExchangeStreamCaptureMode(mode: Out[Int]) -> None:
 
 @api.export
 def cudaStreamIsCapturing(stream: StreamPointer, status: Out[Int]) -> None:
-    found = contexts.stream(stream)
-    if found is found.device.legacy_stream and any(capture.blocks_legacy_stream for capture in found.device.captures):
-        raise CudaError("cudaErrorStreamCaptureImplicit", "the legacy stream is unusable during this capture")
-    if found.capture is None:
-        status.set(enums.cudaStreamCaptureStatusNone)
-    elif found.capture.invalidated:
-        status.set(enums.cudaStreamCaptureStatusInvalidated)
-    else:
-        status.set(enums.cudaStreamCaptureStatusActive)
+    status.set(contexts.stream(stream).capture_status)
 
 
 @api.export

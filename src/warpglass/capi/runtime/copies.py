@@ -11,10 +11,11 @@ from warpglass.capi.generated.runtime_structs import (
     cudaMemcpy3DPeerParms,
     cudaPitchedPtr,
 )
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.errors import CudaError
 from warpglass.machine import transfers
 from warpglass.machine.engine import Box
+from warpglass.machine.refusals import require
 from warpglass.machine.work import Copy
 
 # Whether the destination, and the source, must be memory that the device knows.

@@ -1,10 +1,10 @@
 """Driver entry point access."""
 
-from warpglass.capi import contexts
+from warpglass.capi import CUDA_VERSION, contexts
 from warpglass.capi.driver.entry_points import cuGetProcAddress_v2
 from warpglass.capi.exports import DefaultStream, Int, Out, Pointer, String, UInt, UInt64
-from warpglass.capi.runtime.library import api, require
-from warpglass.capi.runtime.versions import VERSION
+from warpglass.capi.runtime.library import api
+from warpglass.machine.refusals import require
 
 _AS_COMPILED, _PER_THREAD = 0, 2
 
@@ -14,7 +14,7 @@ def cudaGetDriverEntryPointByVersion(
     name: String, function: Out[Pointer], version: UInt, flags: UInt64, outcome: Out[Int], stream: DefaultStream
 ) -> None:
     require(name is not None and flags <= _PER_THREAD, "the name is null, or the flags are unknown")
-    require(version <= VERSION, f"the driver's version is {VERSION}")
+    require(version <= CUDA_VERSION, f"the driver's version is {CUDA_VERSION}")
     if flags == _AS_COMPILED and stream == contexts.PER_THREAD_STREAM:
         flags = _PER_THREAD
     cuGetProcAddress_v2(name, function, version, flags, outcome)
@@ -24,4 +24,4 @@ def cudaGetDriverEntryPointByVersion(
 def cudaGetDriverEntryPoint(
     name: String, function: Out[Pointer], flags: UInt64, outcome: Out[Int], stream: DefaultStream
 ) -> None:
-    cudaGetDriverEntryPointByVersion(name, function, VERSION, flags, outcome, stream)
+    cudaGetDriverEntryPointByVersion(name, function, CUDA_VERSION, flags, outcome, stream)

@@ -3,8 +3,9 @@
 from warpglass.capi import contexts, handles
 from warpglass.capi.exports import Float, Int, Out, Pointer, StreamPointer, UInt
 from warpglass.capi.generated.runtime_errors import CODES
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.machine.event import Event
+from warpglass.machine.refusals import require
 
 _DISABLE_TIMING = 2
 _INTERPROCESS = 4
@@ -27,7 +28,7 @@ def cudaEventCreateWithFlags(event: Out[Pointer], flags: UInt) -> None:
 
 @api.export
 def cudaEventDestroy(event: Pointer) -> None:
-    handles.events.remove(event)
+    handles.events.remove(event).device.check()
 
 
 @api.export

@@ -7,9 +7,10 @@ from warpglass.capi.exports import DefaultStream, Dim3, In, Int, Out, Pointer, S
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import cudaFuncAttributes, cudaLaunchAttribute, cudaLaunchConfig_t
 from warpglass.capi.runtime import binaries
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.errors import CudaError
 from warpglass.machine.function import Attribute
+from warpglass.machine.refusals import require
 
 _DISABLE_CACHING_OVERRIDE = 1
 
@@ -109,10 +110,7 @@ def cudaFuncGetName(name: Out[String], kernel: Pointer) -> None:
 
 @api.export
 def cudaFuncGetParamInfo(kernel: Pointer, index: Size, offset: Out[Size], size: Out[Size]) -> None:
-    params = binaries.function(kernel).kernel.params
-    require(index < len(params), f"the kernel has {len(params)} parameters")
-    offset.set(params[index][0])
-    size.set_if_given(params[index][1])
+    binaries.function(kernel).describe_parameter(index, offset, size)
 
 
 @api.export

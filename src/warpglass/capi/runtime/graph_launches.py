@@ -1,5 +1,6 @@
 """Graph management: executable graphs."""
 
+from warpglass.alignment import round_up
 from warpglass.capi import contexts
 from warpglass.capi.exports import In, Int, Out, Pointer, Size, StreamPointer, UInt, UInt64
 from warpglass.capi.generated import runtime_enums as enums
@@ -14,12 +15,12 @@ from warpglass.capi.generated.runtime_structs import (
 )
 from warpglass.capi.graphing import executables, graphs, nodes
 from warpglass.capi.runtime import graph_work
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.capi.runtime.symbols import plan_from_symbol, plan_to_symbol
 from warpglass.errors import UnsupportedError
-from warpglass.machine.allocator import round_up
 from warpglass.machine.graph import ChildGraph
 from warpglass.machine.graph_exec import GraphExec, UpdateError
+from warpglass.machine.refusals import require
 from warpglass.machine.work import Work
 
 _KNOWN_FLAGS = 0x0F
@@ -169,9 +170,7 @@ def cudaDeviceGetGraphMemAttribute(ordinal: Int, attribute: Int, value: Out[UInt
 
 @api.export
 def cudaDeviceSetGraphMemAttribute(ordinal: Int, attribute: Int, value: In[UInt64]) -> None:
-    statistic = _MEMORY_STATISTICS.get(attribute, "")
-    require(statistic.endswith("_high") and value.get() == 0, "only a high-water mark can be set, and only to 0")
-    setattr(contexts.primary(ordinal).memory.graph_usage, statistic, 0)
+    contexts.primary(ordinal).memory.graph_usage.set(_MEMORY_STATISTICS.get(attribute, ""), value.get())
 
 
 @api.export

@@ -14,27 +14,20 @@ from warpglass.capi.generated.runtime_structs import (
     cudaMemcpy3DParms,
     cudaMemsetParams,
 )
-from warpglass.capi.graphing import graphs, nodes
+from warpglass.capi.graphing import add_node, graphs, nodes
 from warpglass.capi.runtime import graph_work
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.capi.runtime.symbols import plan_from_symbol, plan_to_symbol
-from warpglass.machine.graph import Empty, Node
+from warpglass.machine.graph import Empty
 from warpglass.machine.graph_memory import GraphAllocate
-from warpglass.machine.work import Work
-
-
-def _add(node: Out[Pointer], graph: int, after: In[Pointer], count: int, work: Work) -> Node:
-    node.require()
-    added = graphs.get(graph).add(work, graphing.read_nodes(after, count))
-    node.set(nodes.add(added))
-    return added
+from warpglass.machine.refusals import require
 
 
 @api.export
 def cudaGraphAddKernelNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaKernelNodeParams]
 ) -> None:
-    _add(node, graph, after, count, graph_work.launch(params.get()))
+    add_node(node, graph, after, count, graph_work.launch(params.get()))
 
 
 @api.export
@@ -46,7 +39,7 @@ def cudaGraphKernelNodeSetParams(node: Pointer, params: In[cudaKernelNodeParams]
 def cudaGraphAddMemcpyNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaMemcpy3DParms]
 ) -> None:
-    _add(node, graph, after, count, graph_work.copy(params.get())).description = params.get()
+    add_node(node, graph, after, count, graph_work.copy(params.get())).description = params.get()
 
 
 @api.export
@@ -61,7 +54,7 @@ def cudaGraphAddMemcpyNode1D(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, to: Pointer, source: Pointer, size: Size,
     kind: Int,
 ) -> None:  # fmt: skip
-    _add(node, graph, after, count, graph_work.linear_copy(to, source, size, kind))
+    add_node(node, graph, after, count, graph_work.linear_copy(to, source, size, kind))
 
 
 @api.export
@@ -74,7 +67,7 @@ def cudaGraphAddMemcpyNodeToSymbol(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, symbol: Pointer, source: Pointer, size: Size,
     offset: Size, kind: Int,
 ) -> None:  # fmt: skip
-    _add(node, graph, after, count, graph_work.not_empty(plan_to_symbol(symbol, source, size, offset, kind)))
+    add_node(node, graph, after, count, graph_work.not_empty(plan_to_symbol(symbol, source, size, offset, kind)))
 
 
 @api.export
@@ -89,7 +82,7 @@ def cudaGraphAddMemcpyNodeFromSymbol(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, to: Pointer, symbol: Pointer, size: Size,
     offset: Size, kind: Int,
 ) -> None:  # fmt: skip
-    _add(node, graph, after, count, graph_work.not_empty(plan_from_symbol(to, symbol, size, offset, kind)))
+    add_node(node, graph, after, count, graph_work.not_empty(plan_from_symbol(to, symbol, size, offset, kind)))
 
 
 @api.export
@@ -103,7 +96,7 @@ def cudaGraphMemcpyNodeSetParamsFromSymbol(
 def cudaGraphAddMemsetNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaMemsetParams]
 ) -> None:
-    _add(node, graph, after, count, graph_work.fill(params.get()))
+    add_node(node, graph, after, count, graph_work.fill(params.get()))
 
 
 @api.export
@@ -115,7 +108,7 @@ def cudaGraphMemsetNodeSetParams(node: Pointer, params: In[cudaMemsetParams]) ->
 def cudaGraphAddHostNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, params: In[cudaHostNodeParams]
 ) -> None:
-    _add(node, graph, after, count, graph_work.host_call(params.get()))
+    add_node(node, graph, after, count, graph_work.host_call(params.get()))
 
 
 @api.export
@@ -127,7 +120,7 @@ def cudaGraphHostNodeSetParams(node: Pointer, params: In[cudaHostNodeParams]) ->
 def cudaGraphAddEventRecordNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, event: Pointer
 ) -> None:
-    _add(node, graph, after, count, graph_work.record(event))
+    add_node(node, graph, after, count, graph_work.record(event))
 
 
 @api.export
@@ -139,7 +132,7 @@ def cudaGraphEventRecordNodeSetEvent(node: Pointer, event: Pointer) -> None:
 def cudaGraphAddEventWaitNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, event: Pointer
 ) -> None:
-    _add(node, graph, after, count, graph_work.wait(event))
+    add_node(node, graph, after, count, graph_work.wait(event))
 
 
 @api.export
@@ -149,14 +142,14 @@ def cudaGraphEventWaitNodeSetEvent(node: Pointer, event: Pointer) -> None:
 
 @api.export
 def cudaGraphAddEmptyNode(node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size) -> None:
-    _add(node, graph, after, count, Empty())
+    add_node(node, graph, after, count, Empty())
 
 
 @api.export
 def cudaGraphAddChildGraphNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, child: Pointer
 ) -> None:
-    _add(node, graph, after, count, graph_work.child(child))
+    add_node(node, graph, after, count, graph_work.child(child))
 
 
 @api.export
@@ -165,7 +158,7 @@ def cudaGraphAddMemAllocNode(
 ) -> None:
     wanted = params.get()
     work = graph_work.allocate(wanted)
-    _add(node, graph, after, count, work)
+    add_node(node, graph, after, count, work)
     wanted.dptr = work.address
     params.set(wanted)
 
@@ -174,7 +167,7 @@ def cudaGraphAddMemAllocNode(
 def cudaGraphAddMemFreeNode(
     node: Out[Pointer], graph: Pointer, after: In[Pointer], count: Size, address: Pointer
 ) -> None:
-    _add(node, graph, after, count, graph_work.free(address))
+    add_node(node, graph, after, count, graph_work.free(address))
 
 
 @api.export
@@ -188,7 +181,7 @@ def cudaGraphAddNode(
         params.set(wanted)
         return
     work = graph_work.any_kind(wanted)
-    _add(node, graph, after, count, work)
+    add_node(node, graph, after, count, work)
     if isinstance(work, GraphAllocate):
         wanted.alloc.dptr = work.address
         params.set(wanted)
@@ -198,7 +191,7 @@ def add_conditional(
     node: Out[Pointer], graph: int, after: In[Pointer], count: int, params: cudaConditionalNodeParams
 ) -> None:
     """Add the node, and put its empty bodies in `params`."""
-    added = _add(node, graph, after, count, graphs.get(graph).conditional(params.handle, params.type, params.size))
+    added = add_node(node, graph, after, count, graphs.get(graph).conditional(params.handle, params.type, params.size))
     added.description = bodies = (ctypes.c_size_t * params.size)(*map(graphing.graph_handle, added.children))
     params.phGraph_out = ctypes.addressof(bodies)
 

@@ -8,7 +8,6 @@ from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated import runtime_structs as structs
 from warpglass.capi.graphing import graphs
 from warpglass.capi.runtime import binaries, copies
-from warpglass.capi.runtime.library import require
 from warpglass.capi.runtime.pools import device_at
 from warpglass.capi.runtime.streams import HostFunction
 from warpglass.errors import CudaError, UnsupportedError
@@ -17,6 +16,7 @@ from warpglass.machine.engine import Box
 from warpglass.machine.event import EventRecord, EventWait
 from warpglass.machine.graph import ChildGraph, Empty
 from warpglass.machine.graph_memory import GraphAllocate, GraphFree
+from warpglass.machine.refusals import require
 from warpglass.machine.work import Copy, Fill, HostCall, Launch, Work
 
 

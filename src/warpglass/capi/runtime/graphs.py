@@ -9,11 +9,12 @@ from warpglass.capi import graphing
 from warpglass.capi.exports import Callback, In, Int, Out, Pointer, Size, String, UInt
 from warpglass.capi.generated.runtime_structs import cudaGraphEdgeData
 from warpglass.capi.graphing import graphs, nodes, user_objects
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.capi.runtime.streams import HostFunction
 from warpglass.errors import CudaError
 from warpglass.machine.graph import Graph, Node, UserObject
 from warpglass.machine.graph_dot import to_dot
+from warpglass.machine.refusals import require
 
 _NO_DESTRUCTOR_SYNC = 1
 _MOVE = 1

@@ -1,7 +1,5 @@
 """What the runtime's chapters share: the library that they export to, and how a failure becomes a code."""
 
-import traceback
-
 from warpglass.capi import contexts, observers
 from warpglass.capi.exports import Library
 from warpglass.capi.generated import driver_errors
@@ -15,18 +13,8 @@ def status(error: CudaError) -> int:
         contexts.thread.last_error = code
         current = contexts.thread.current
         for observer in observers.of(current):
-            observer.failed(_failed_function(error), error)
+            observer.failed(api.failed_function(error), error)
     return code
-
-
-def require(condition: object, detail: str, error: str = "cudaErrorInvalidValue") -> None:
-    if not condition:
-        raise CudaError(error, detail)
-
-
-def _failed_function(error: CudaError) -> str:
-    names = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
-    return next((name.removeprefix("__") for name in names if name in api.functions), "the runtime")
 
 
 api = Library("runtime", status)

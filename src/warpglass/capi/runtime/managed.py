@@ -6,11 +6,10 @@ from warpglass.capi import contexts
 from warpglass.capi.exports import In, Int, Out, Pointer, Size, StreamPointer, UInt
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import cudaMemLocation
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.capi.shim.values import Integer, Ref
 from warpglass.errors import CudaError
-from warpglass.machine.address_space import Kind
-from warpglass.machine.advice import Advice
+from warpglass.machine.refusals import require
 
 _CPU, _NOWHERE = -1, -2
 _ATTACH_GLOBAL, _ATTACH_HOST, _ATTACH_SINGLE = 1, 2, 4
@@ -46,13 +45,14 @@ def cudaMemPrefetchAsync(
     address: Pointer, size: Size, location: cudaMemLocation, flags: UInt, stream: StreamPointer
 ) -> None:
     require(not flags, "the flags must be 0")
-    contexts.stream(stream).device.check()
-    _advice(address, size).set("prefetched", address, size, _place(location))
+    found = contexts.stream(stream)
+    found.device.memory.advice(address, size).set("prefetched", address, size, _place(location))
+    found.pass_by()
 
 
 @api.export
 def cudaMemAdvise(address: Pointer, size: Size, what: Int, location: cudaMemLocation) -> None:
-    advice = _advice(address, size)
+    advice = contexts.device().memory.advice(address, size)
     match what:
         case enums.cudaMemAdviseSetReadMostly:
             advice.set("read mostly", address, size, True)
@@ -72,7 +72,7 @@ def cudaMemAdvise(address: Pointer, size: Size, what: Int, location: cudaMemLoca
 
 @api.export
 def cudaMemRangeGetAttribute(data: Out[Int], data_size: Size, attribute: Int, address: Pointer, size: Size) -> None:
-    advice = _advice(address, size)
+    advice = contexts.device().memory.advice(address, size)
     if attribute == enums.cudaMemRangeAttributeAccessedBy:
         require(data_size and data_size % 4 == 0, "the answer is a list of ints")
         everyone = (*range(contexts.device_count()), _CPU)
@@ -99,25 +99,14 @@ def cudaMemRangeGetAttributes(
 
 @api.export
 def cudaStreamAttachMemAsync(stream: StreamPointer, address: Pointer, size: Size, flags: UInt) -> None:
-    """The host and all streams can always reach managed memory, so this only checks its arguments."""
+    """The host and all streams can always reach managed memory, so nothing changes hands."""
     found = contexts.stream(stream)
-    allocation = found.device.memory.space.find(address)
-    if allocation is None or allocation.kind is not Kind.MANAGED:
-        raise CudaError("cudaErrorInvalidValue", f"{address:#x} is not managed memory")
+    allocation = found.device.memory.managed(address)
     require(address == allocation.address and size in (0, allocation.size), "only a whole allocation can be attached")
     require(flags in (_ATTACH_GLOBAL, _ATTACH_HOST, _ATTACH_SINGLE), f"unknown flags {flags:#x}")
     legacy = found is found.device.legacy_stream
     require(flags != _ATTACH_SINGLE or not legacy, "memory cannot be attached to the legacy default stream alone")
-
-
-def _advice(address: int, size: int) -> Advice:
-    allocation = contexts.device().memory.space.find(address)
-    if allocation is None or allocation.kind is not Kind.MANAGED:
-        raise CudaError("cudaErrorInvalidValue", f"{address:#x} is not managed memory")
-    require(0 < size <= allocation.address + allocation.size - address, "the range is empty, or leaves its allocation")
-    if allocation.advice is None:
-        allocation.advice = Advice()
-    return allocation.advice
+    found.pass_by()
 
 
 def _place(location: cudaMemLocation) -> _Place:

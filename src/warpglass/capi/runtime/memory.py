@@ -4,10 +4,10 @@ from warpglass.capi import contexts
 from warpglass.capi.exports import Out, Pointer, Size, UInt
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import cudaExtent, cudaPitchedPtr, cudaPointerAttributes
-from warpglass.capi.runtime.library import api, require
-from warpglass.errors import CudaError
-from warpglass.machine.address_space import Allocation, Kind
+from warpglass.capi.runtime.library import api
+from warpglass.machine.address_space import Kind
 from warpglass.machine.memory import pitch_for
+from warpglass.machine.refusals import require
 
 _HOST_ALLOC_FLAGS = 0x07
 _HOST_REGISTER_FLAGS = 0x0F
@@ -100,13 +100,13 @@ def cudaHostUnregister(address: Pointer) -> None:
 @api.export
 def cudaHostGetDevicePointer(pointer: Out[Pointer], address: Pointer, flags: UInt) -> None:
     require(not flags, "the flags must be 0")
-    page_locked(address)
+    contexts.device().memory.page_locked(address)
     pointer.set(address)
 
 
 @api.export
 def cudaHostGetFlags(flags: Out[UInt], address: Pointer) -> None:
-    flags.set(page_locked(address).flags & ~_PORTABLE | MAPPED)
+    flags.set(contexts.device().memory.page_locked(address).flags & ~_PORTABLE | MAPPED)
 
 
 @api.export
@@ -125,10 +125,3 @@ def cudaPointerGetAttributes(attributes: Out[cudaPointerAttributes], address: Po
         return
     on_host = 0 if allocation.kind is Kind.DEVICE else address
     attributes.set(cudaPointerAttributes(_MEMORY_TYPES[allocation.kind], allocation.device.ordinal, address, on_host))
-
-
-def page_locked(address: int) -> Allocation:
-    allocation = contexts.device().memory.space.find(address)
-    if allocation is None or allocation.kind is Kind.DEVICE:
-        raise CudaError("cudaErrorInvalidValue", f"{address:#x} is neither pinned nor registered")
-    return allocation

@@ -3,7 +3,8 @@
 from warpglass.capi import contexts
 from warpglass.capi.exports import Int, Out, UInt
 from warpglass.capi.generated import runtime_enums as enums
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
+from warpglass.machine.refusals import require
 
 _LINK = {
     enums.cudaDevP2PAttrPerformanceRank: 0,

@@ -4,11 +4,12 @@ from warpglass.capi import contexts, handles
 from warpglass.capi.exports import In, Int, Out, Pointer, Size, StreamPointer, UInt64
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_structs import cudaMemAccessDesc, cudaMemLocation, cudaMemPoolProps
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.capi.shim.values import Integer, Ref
 from warpglass.errors import UnsupportedError
 from warpglass.machine.device import Device
 from warpglass.machine.pools import MemoryPool, free_in_order
+from warpglass.machine.refusals import require
 
 _POLICIES = (
     enums.cudaMemPoolReuseFollowEventDependencies,
@@ -67,9 +68,7 @@ def cudaDeviceGetMemPool(pool: Out[Pointer], ordinal: Int) -> None:
 
 @api.export
 def cudaDeviceSetMemPool(ordinal: Int, pool: Pointer) -> None:
-    device, chosen = contexts.primary(ordinal), handles.pools.get(pool)
-    require(chosen.device is device, "the pool belongs to another device")
-    device.pool = chosen
+    handles.pools.get(pool).make_current(contexts.primary(ordinal))
 
 
 @api.export
@@ -96,11 +95,8 @@ def cudaMemPoolCreate(pool: Out[Pointer], properties: In[cudaMemPoolProps]) -> N
 
 @api.export
 def cudaMemPoolDestroy(pool: Pointer) -> None:
-    """What was allocated from it stays valid."""
     found = handles.pools.get(pool)
-    require(found is not found.device.default_pool, "a device's default pool cannot be destroyed")
-    if found.device.pool is found:
-        found.device.pool = found.device.default_pool
+    found.destroy()
     handles.pools.discard(found)
 
 
@@ -129,9 +125,7 @@ def cudaMemPoolSetAttribute(pool: Pointer, attribute: Int, value: In[UInt64]) ->
     elif attribute == enums.cudaMemPoolAttrReleaseThreshold:
         found.release_threshold = value.get()
     else:
-        statistic = _STATISTICS.get(attribute, "")
-        require(statistic.endswith("_high") and value.get() == 0, "only a high-water mark can be set, and only to 0")
-        setattr(found.usage, statistic, 0)
+        found.usage.set(_STATISTICS.get(attribute, ""), value.get())
 
 
 @api.export
@@ -140,9 +134,7 @@ def cudaMemPoolSetAccess(pool: Pointer, grants: In[cudaMemAccessDesc], count: Si
     for grant in grants.read(count):
         device = device_at(grant.location)
         require(grant.flags in _ACCESS, f"unknown flags {grant.flags:#x}")
-        keeps_access = device is not found.device or grant.flags == enums.cudaMemAccessFlagsProtReadWrite
-        require(keeps_access, "a pool's own device always has access", "cudaErrorInvalidDevice")
-        found.access[device.ordinal] = grant.flags
+        found.grant(device, grant.flags)
 
 
 @api.export

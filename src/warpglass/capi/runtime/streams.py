@@ -7,7 +7,8 @@ from warpglass.capi.exports import Callback, In, Int, Out, Pointer, StreamPointe
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.generated.runtime_errors import CODES
 from warpglass.capi.generated.runtime_structs import cudaLaunchAttributeValue
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
+from warpglass.machine.refusals import require
 from warpglass.machine.stream import Stream
 from warpglass.machine.work import HostCall
 
@@ -116,7 +117,7 @@ def cudaStreamSetAttribute(stream: StreamPointer, attribute: Int, value: In[cuda
     found = contexts.stream(stream)
     require(attribute in _ATTRIBUTES, f"a stream has no attribute {attribute}")
     if attribute == enums.cudaLaunchAttributePriority:
-        found.priority = value.get().priority
+        found.set_priority(value.get().priority)
     else:
         found.attributes[attribute] = bytes(value.get())
 

@@ -4,9 +4,10 @@ from warpglass.capi.exports import DefaultStream, Int, Out, Pointer, Size, Strea
 from warpglass.capi.generated import runtime_enums as enums
 from warpglass.capi.runtime import binaries
 from warpglass.capi.runtime.copies import issue, plan
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.errors import PointerError
 from warpglass.machine.engine import Box
+from warpglass.machine.refusals import require
 from warpglass.machine.work import Copy
 
 

@@ -9,18 +9,15 @@ from warpglass.capi.exports import In, Out, Pointer, Size
 from warpglass.capi.generated.runtime_structs import cudaChannelFormatDesc
 from warpglass.capi.runtime import binaries
 from warpglass.capi.runtime.arrays import read_format
-from warpglass.capi.runtime.library import api, require
-from warpglass.capi.runtime.textures import check_sampler
+from warpglass.capi.runtime.library import api
 from warpglass.capi.shim import registrations
 from warpglass.capi.shim.registrations import Kind, Symbol
 from warpglass.capi.texturing import arrays, mipmaps
 from warpglass.errors import CudaError
-from warpglass.machine.observer import Observer
+from warpglass.machine.refusals import require
 from warpglass.machine.samplers import Sampler
-from warpglass.machine.stream import Stream
 from warpglass.machine.texture_references import Reference
 from warpglass.machine.textures import LinearMemory, PitchedMemory, Resource, format_of
-from warpglass.machine.work import Launch
 
 
 class _Settings(ctypes.Structure):
@@ -41,14 +38,14 @@ class _Settings(ctypes.Structure):
     )
 
 
-class _Bindings(Observer):
+class _Bindings:
     """One device's references. Programs change a bound texture's fields, and expect the next launch to notice."""
 
     def __init__(self) -> None:
         self.references: dict[Symbol, Reference] = {}
         self._settings_seen: dict[Symbol, bytes] = {}
 
-    def launching(self, stream: Stream, launch: Launch) -> None:
+    def __call__(self) -> None:
         for symbol, reference in list(self.references.items()):
             if symbol.kind is Kind.SURFACE or reference.texture is None:
                 continue
@@ -90,10 +87,9 @@ def _reference(symbol: Symbol) -> Reference | None:
     if symbol.name not in module.ptx.variables:
         return None
     with device.lock:
-        bindings = next((observer for observer in device.observers if isinstance(observer, _Bindings)), None)
-        if bindings is None:
-            bindings = _Bindings()
-            device.observers.insert(0, bindings)
+        bindings = device.before_launch
+        if not isinstance(bindings, _Bindings):
+            bindings = device.before_launch = _Bindings()
         if symbol not in bindings.references or bindings.references[symbol].stale:
             bindings.references[symbol] = Reference(device, module.symbol(symbol.name)[0])
         return bindings.references[symbol]
@@ -103,7 +99,7 @@ def _bind(texture: int, resource: Resource) -> None:
     symbol = _symbol(texture, Kind.TEXTURE)
     sampler = _sampler(symbol)
     if format_of(resource).is_integer and not isinstance(resource, LinearMemory):
-        check_sampler(sampler, format_of(resource))
+        sampler.check(format_of(resource))
     if reference := _reference(symbol):
         reference.bind(resource, sampler)
 

@@ -13,9 +13,10 @@ from warpglass.capi.generated.runtime_structs import (
     cudaTextureDesc,
 )
 from warpglass.capi.runtime.arrays import describe_format, read_format
-from warpglass.capi.runtime.library import api, require
+from warpglass.capi.runtime.library import api
 from warpglass.capi.texturing import arrays, mipmaps
-from warpglass.machine.arrays import Array, Format, MipmappedArray
+from warpglass.machine.arrays import Array, MipmappedArray
+from warpglass.machine.refusals import require
 from warpglass.machine.samplers import Sampler
 from warpglass.machine.textures import LinearMemory, PitchedMemory, Resource, format_of
 
@@ -38,14 +39,6 @@ def _read_sampler(description: cudaTextureDesc) -> Sampler:
         exact_trilinear=bool(description.disableTrilinearOptimization),
         seamless=bool(description.seamlessCubemap),
     )
-
-
-def check_sampler(sampler: Sampler, format: Format) -> None:
-    if sampler.normalized_reads:
-        narrow_integer = format.is_integer and format.channel_bytes < 4
-        require(narrow_integer, "only integers of 8 or 16 bits can be normalised", "cudaErrorInvalidNormSetting")
-    elif format.is_integer:
-        require(not sampler.linear, "only floats can be filtered", "cudaErrorInvalidFilterSetting")
 
 
 def _read_resource(description: cudaResourceDesc) -> Resource:
@@ -91,7 +84,7 @@ def cudaCreateTextureObject(
     sampler = _read_sampler(texture_description.get())
     resource = _read_resource(resource_description.get())
     view = texturing.read_view(view_description.get()) if view_description else None
-    check_sampler(sampler, (view and view.format) or format_of(resource))
+    sampler.check((view and view.format) or format_of(resource))
     texture.set(texturing.create_object(contexts.device(), resource, sampler, view))
 
 

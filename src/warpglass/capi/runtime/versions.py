@@ -1,15 +1,13 @@
 """Version management, and profiler control."""
 
-from warpglass.capi import contexts
+from warpglass.capi import CUDA_VERSION, contexts
 from warpglass.capi.exports import Int, Out
 from warpglass.capi.runtime.library import api
-
-VERSION = 13000
 
 
 @api.export_as("cudaDriverGetVersion")
 def cudaRuntimeGetVersion(version: Out[Int]) -> None:
-    version.set(VERSION)
+    version.set(CUDA_VERSION)
 
 
 @api.export_as("cudaProfilerStop")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from warpglass.abi.constants import SHARED_START
+from warpglass.alignment import pack, round_up
 from warpglass.codegen.body import CONTROL, STACK_START, Body, Statement, make, map_leaves, symbols_in, with_operands
 from warpglass.codegen.passes.call_graph import function_addresses
 from warpglass.codegen.registry import place_of
@@ -15,6 +16,8 @@ from warpglass.ptx import ir
 
 _WIDE_SPECIALS = ("%clock64", "%globaltimer", "%gridid")
 _HANDLES = ("texref", "surfref", "samplerref")
+
+align = round_up  # as emission/frame.py imports it
 
 
 @dataclass
@@ -26,16 +29,11 @@ class Layout:
     local_bytes: int = 0
 
 
-def place(variables: Iterable[ir.Variable], start: int, offsets: dict[str, int]) -> int:
+def place(variables: Sequence[ir.Variable], start: int, offsets: dict[str, int]) -> int:
     """Put the variables one after another. Returns where they end."""
-    for variable in variables:
-        offsets[variable.name] = align(start, variable.align)
-        start = offsets[variable.name] + variable.size
-    return start
-
-
-def align(size: int, step: int) -> int:
-    return -(-size // step) * step
+    placed, end = pack(variables, start)
+    offsets.update(zip((variable.name for variable in variables), placed, strict=True))
+    return end
 
 
 def lay_out(body: Body) -> Layout:
@@ -47,9 +45,9 @@ def lay_out(body: Body) -> Layout:
     layout.symbols = [variable.name for variable in used if variable.space in ("global", "const")]
 
     shared = [variable for variable in used if variable.space == "shared"]
-    end = place((variable for variable in shared if variable.size), SHARED_START, layout.offsets)
+    end = place([variable for variable in shared if variable.size], SHARED_START, layout.offsets)
     dynamic = [variable for variable in shared if not variable.size]
-    layout.shared_bytes = align(end, max((max(variable.align, 16) for variable in dynamic), default=1))
+    layout.shared_bytes = round_up(end, max((max(variable.align, 16) for variable in dynamic), default=1))
     layout.offsets |= {variable.name: layout.shared_bytes for variable in dynamic}
 
     # Inlined calls that are never active together share their memory, as on a stack.
@@ -61,7 +59,7 @@ def lay_out(body: Body) -> Layout:
     for calls in sorted(frames, key=len):
         start = max((ends.get(calls[:depth], 0) for depth in range(len(calls))), default=0)
         ends[calls] = place(frames[calls], start, layout.offsets)
-    layout.offsets[STACK_START.name] = layout.local_bytes = align(max(ends.values(), default=0), 16)
+    layout.offsets[STACK_START.name] = layout.local_bytes = round_up(max(ends.values(), default=0), 16)
     return layout
 
 
