@@ -1,7 +1,9 @@
 """The real-GPU paths, with our own libcuda standing in for NVIDIA's driver, and with no driver at all."""
 
+import ctypes
 import io
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -11,8 +13,8 @@ from support import programs
 
 import warpglass as wg
 from warpglass.capi.build import library_folder
-from warpglass.host.hardware import comparison, timing
-from warpglass.toolchain import cache
+from warpglass.host.hardware import comparison, driver, timing
+from warpglass.toolchain import cache, installation, nvcc
 
 ECHO = """
 #include <stdio.h>
@@ -97,3 +99,52 @@ def test_measured_times_are_set_beside_predicted_ones(tmp_path):
     assert "blur 2 11.0 µs 10.0 µs +10%" in rows
     assert "[red] 0 / 1 - 3.00 µs -" in rows
     assert "The exit status differs: 0 on the virtual GPU, 3 on the real one." in rows
+
+
+def test_the_timer_keeps_records_across_a_reset_and_a_fork(tmp_path):
+    source, mock = Path(__file__).with_name("mock_cupti.c"), tmp_path / "mock"
+    built = programs.call("gcc", source, f"-I{nvcc.include_folder()}", "-rdynamic", "-ldl", "-o", mock)
+    assert built.status == 0, built.stderr
+    assert programs.call(mock, env={**timing.environment(), "WARPGLASS_RUN": str(tmp_path)}).status == 0
+    assert timing.measured_us(tmp_path) == {"before": [2.0], "after": [5.0]}
+
+
+def test_the_drivers_signatures_are_those_of_the_header():
+    header = programs.call("gcc", "-E", "-P", nvcc.include_folder() / "cuda.h").stdout
+    narrow = {"unsigned char": 1, "unsigned short": 2, "int": 4, "unsigned int": 4, "CUdevice": 4}
+    narrow |= dict.fromkeys(("CUdevice_attribute", "CUfunction_attribute"), 4)
+    for name, arguments in driver._SIGNATURES.items():
+        (parameters,) = re.findall(rf"CUresult\s+{name}\(([^)]*)\)", header)
+        types = [re.sub(r"\w+$", "", each).strip() for each in parameters.split(",") if each != "void"]
+        assert [ctypes.sizeof(each) for each in arguments] == [narrow.get(each, 8) for each in types], name
+
+
+def test_a_gpu_is_built_for_as_nearly_as_nvcc_can():
+    def architecture(major, minor):
+        return driver.Gpu(None, 0, 0, "GPU", (major, minor), 1, 1).architecture
+
+    listed = programs.call(installation.program("nvcc"), "--list-gpu-arch").stdout
+    known = sorted(map(int, re.findall(r"\d+", listed)))
+    assert [architecture(*divmod(number, 10)) for number in known] == known
+    assert architecture(99, 0) == known[-1]
+    with pytest.raises(wg.NoHardwareError, match="too old"):
+        architecture(7, 0)
+
+
+def test_a_device_from_before_a_reset_leaves_the_new_context_alone(stand_in):
+    script = """
+import warpglass as wg
+old, gpu = wg.Device.hardware(), wg.Device.hardware()
+lost = old.zeros(4, "i4")
+gpu.compile(".version 8.0\\n.target sm_75\\n.address_size 64\\n.entry stop() { trap; }").stop[1, 1]()
+gpu.reset()
+kept = gpu.array([1, 2, 3, 4], "i4")
+try:
+    lost.numpy()
+except wg.CudaError as error:
+    print(error.name)
+old.reset()
+print(kept.numpy(), old.zeros(1, "i4").numpy())
+"""
+    result = programs.call(sys.executable, "-c", script, env=stand_in)
+    assert result.stdout == "cudaErrorContextIsDestroyed\n[1 2 3 4] [0]\n", result.stderr

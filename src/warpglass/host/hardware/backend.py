@@ -53,22 +53,28 @@ class HardwareBackend(Backend):
         self.hardware_ordinal = gpu.ordinal
         self._gpu = gpu
         self._context = gpu.driver.result("cuDevicePrimaryCtxRetain", c_void_p, gpu.handle)
+        self._resets = gpu.driver.resets[gpu.handle]
         self._allocations: set[int] = set()
+        self._resources: set[tuple[str, int]] = set()
         self._modules: list[int] = []
         self._dropped: collections.deque[tuple[str, int]] = collections.deque()
 
     def close(self) -> None:
         """Other libraries share the context, so it is reset only if a fault has made it useless to them too."""
+        driver, device = self._gpu.driver, self._gpu.handle
         try:
             self.free(list(self._allocations))
+            self._dropped.extend(self._resources)
             self._destroy_dropped()
             for module in self._modules:
                 self._call("cuModuleUnload", module)
         except CudaError:
-            with contextlib.suppress(CudaError):
-                self._gpu.driver.call("cuDevicePrimaryCtxReset_v2", self._gpu.handle)
+            if not self._is_stale:
+                driver.resets[device] += 1
+                with contextlib.suppress(CudaError):
+                    driver.call("cuDevicePrimaryCtxReset_v2", device)
         with contextlib.suppress(CudaError):
-            self._gpu.driver.call("cuDevicePrimaryCtxRelease_v2", self._gpu.handle)
+            driver.call("cuDevicePrimaryCtxRelease_v2", device)
 
     def allocate(self, size: int) -> int:
         if size > self.memory_bytes:  # it may not fit in a size_t
@@ -180,16 +186,27 @@ class HardwareBackend(Backend):
 
     def _create(self, kind: str) -> _Resource:
         self._destroy_dropped()
-        return _Resource(kind, self._result(f"cu{kind}Create", c_void_p, 0), self._dropped)
+        handle = self._result(f"cu{kind}Create", c_void_p, 0)
+        self._resources.add((kind, handle))
+        return _Resource(kind, handle, self._dropped)
 
     def _destroy_dropped(self) -> None:
         with contextlib.suppress(IndexError):
             while True:
                 kind, handle = self._dropped.popleft()
-                self._call(f"cu{kind}Destroy_v2", handle)
+                if (kind, handle) in self._resources:
+                    self._resources.discard((kind, handle))
+                    self._call(f"cu{kind}Destroy_v2", handle)
+
+    @property
+    def _is_stale(self) -> bool:
+        """The driver then gives our addresses to others, and may crash on our handles."""
+        return self._resets != self._gpu.driver.resets[self._gpu.handle]
 
     def _call(self, name: str, *arguments: object) -> None:
         """The thread's current context may be another library's, so it is put back."""
+        if self._is_stale:
+            raise CudaError("cudaErrorContextIsDestroyed", "another Device reset the GPU; reset() this one too")
         driver = self._gpu.driver
         driver.call("cuCtxPushCurrent_v2", self._context)
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import ctypes
 import functools
 import os
@@ -15,6 +16,7 @@ from warpglass.host.errors import NoHardwareError
 
 _LIBRARY = "libcuda.so.1"
 _LEAST_VERSION = 13000  # older drivers cannot read this nvcc's PTX
+_ARCHITECTURES = (75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121)  # that this nvcc builds for
 _MULTIPROCESSORS, _MAJOR, _MINOR = 16, 75, 76  # CUdevice_attribute
 _OUR_UUIDS = b"warpglass"
 
@@ -64,24 +66,30 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 }
 
 
+def _error(function: str, status: int) -> CudaError:
+    """Under the runtime's name for it, as on the virtual GPU."""
+    from warpglass.capi.generated.runtime_errors import CODES
+
+    name = next((name for name, code in CODES.items() if code == status), "cudaErrorUnknown")
+    return CudaError(name, f"{function} returned {status}")
+
+
 class Driver:
     def __init__(self, path: str) -> None:
         library = ctypes.CDLL(path)
         version = c_int()
-        library.cuDriverGetVersion(ctypes.byref(version))
+        if status := library.cuDriverGetVersion(ctypes.byref(version)):  # as a toolkit's stub library does
+            raise _error("cuDriverGetVersion", status)
         if version.value < _LEAST_VERSION:
             raise NoHardwareError("NVIDIA's driver is too old for CUDA 13; it must be release 580 or later")
+        self.resets: collections.Counter[int] = collections.Counter()  # of each device's primary context, by us
         self._functions = {name: library[name] for name in _SIGNATURES}
         for name, function in self._functions.items():
             function.argtypes = _SIGNATURES[name]
 
     def call(self, name: str, *arguments: object) -> None:
-        """A failure is raised under the runtime's name for it, as on the virtual GPU."""
         if status := self._functions[name](*arguments):
-            from warpglass.capi.generated.runtime_errors import CODES
-
-            error = next((error for error, code in CODES.items() if code == status), "cudaErrorUnknown")
-            raise CudaError(error, f"{name} returned {status}")
+            raise _error(name, status)
 
     def result(self, name: str, kind: type[Any], *arguments: object) -> Any:
         """What a function stores through its first argument."""
@@ -102,8 +110,12 @@ class Gpu:
 
     @property
     def architecture(self) -> int:
+        """What to build for. The driver compiles that PTX for a GPU that is newer than nvcc."""
         major, minor = self.compute_capability
-        return 10 * major + minor
+        known = [number for number in _ARCHITECTURES if number <= 10 * major + minor]
+        if not known:
+            raise NoHardwareError(f"the {self.name} is too old for CUDA 13, which needs compute capability 7.5")
+        return known[-1]
 
 
 def find(ordinal: int = 0) -> Gpu:

@@ -50,7 +50,7 @@ def _link_names() -> Path:
     with cache.locked(folder):
         for library in (installation.root() / "lib").glob("lib*.so.*"):
             with contextlib.suppress(FileExistsError):
-                (folder / f"{library.name.partition('.')[0]}.so").symlink_to(library)
+                (folder / f"{library.name.partition('.so')[0]}.so").symlink_to(library)
         with contextlib.suppress(FileExistsError):
             (folder / "libcuda.so").symlink_to(driver)
     return folder

@@ -1,5 +1,7 @@
 // Notes when each kernel ran on a real GPU. The driver loads this into every process, by CUDA_INJECTION64_PATH.
 #include <cupti_activity.h>
+#include <cupti_callbacks.h>
+#include <cupti_runtime_cbid.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -7,6 +9,7 @@
 enum { BUFFER_BYTES = 4 << 20 };
 
 static FILE *timings;
+static pid_t owner;
 
 static void CUPTIAPI lend_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
     *buffer = malloc(BUFFER_BYTES);
@@ -27,20 +30,42 @@ static void CUPTIAPI read_buffer(CUcontext context, uint32_t stream, uint8_t *bu
     free(buffer);
 }
 
-static void flush_records(void) { cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
+// A forked child inherits this handler, but none of CUPTI's threads.
+static void flush_records(void) {
+    if (getpid() == owner) cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+}
 
+// Records that are still on the GPU would go with its context.
+static void CUPTIAPI on_reset(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *call) {
+    if (((const CUpti_CallbackData *)call)->callbackSite == CUPTI_API_ENTER) cuptiActivityFlushAll(0);
+}
+
+static CUptiResult start(void) {
+    CUpti_SubscriberHandle subscriber;
+    CUptiResult result = cuptiSubscribe(&subscriber, on_reset, NULL);
+    if (!result) {
+        result = cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020);
+    }
+    if (!result) result = cuptiActivityRegisterCallbacks(lend_buffer, read_buffer);
+    return result ? result : cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
+}
+
+// Always reports success, so that the program runs even if it cannot be measured.
 int InitializeInjection(void) {
     char path[4096];
-    const char *folder = getenv("WARPGLASS_RUN");
+    const char *folder = getenv("WARPGLASS_RUN"), *reason = "an unknown error";
     if (!folder || timings) return 1;
-    snprintf(path, sizeof path, "%s/%d.timings", folder, (int)getpid());
+    owner = getpid();
+    snprintf(path, sizeof path, "%s/%d.timings", folder, (int)owner);
     timings = fopen(path, "ae");
     if (!timings) return 1;
-    if (cuptiActivityRegisterCallbacks(lend_buffer, read_buffer) != CUPTI_SUCCESS ||
-        cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) != CUPTI_SUCCESS) {
+    CUptiResult result = start();
+    if (result) {
+        cuptiGetResultString(result, &reason);
+        fprintf(stderr, "warpglass: kernels are not measured: %s\n", reason);
         unlink(path);
-        return 1;
+    } else {
+        atexit(flush_records);
     }
-    atexit(flush_records);
     return 1;
 }

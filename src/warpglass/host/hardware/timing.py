@@ -14,7 +14,7 @@ def environment() -> dict[str, str]:
     root = installation.root()
     cupti = root / "lib" / "libcupti.so.13"
     if not cupti.exists():
-        raise WarpglassError("measuring kernels needs CUPTI; install it with `pip install 'warpglass[hardware]'`")
+        raise WarpglassError("measuring kernels needs CUPTI; run `pip install 'cuda-toolkit[cupti]==13.0.*'`")
     source = Path(__file__).with_name("timer.c").read_text()
     flags = [f"-I{root / 'include'}", str(cupti), "-Xlinker", f"-rpath={cupti.parent}"]
     return {"CUDA_INJECTION64_PATH": str(native.shared_library("libwarpglass-timer.so", {"timer.c": source}, flags))}
