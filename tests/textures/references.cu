@@ -80,4 +80,5 @@ int main() {
 
   textureReference stranger = {};
   printf("%s\n", cudaGetErrorName(cudaBindTextureToArray(stranger, array)));
+  probe<<<1, 2000>>>(out);  // fails, and nobody asks
 }

@@ -15,7 +15,10 @@ def test_arrays_copies_and_objects_answer_as_the_hardware_does():
 
 @pytest.mark.parametrize("flags", [(), ("-G",)])
 def test_references_work_as_before_cuda_12(flags):
-    assert programs.output(HERE / "references.cu", *flags).splitlines() == [
+    result = programs.run(HERE / "references.cu", *flags)
+    assert result.status == 0
+    assert "a launch of kernel probe failed" in result.stderr
+    assert result.stdout.splitlines() == [
         "rebound 1 2 3 0 5 6 7 8 cudaSuccess",
         "surface 0 10 20 30 cudaSuccess",
         "point 0 10 20 30 cudaSuccess",
