@@ -11,6 +11,7 @@
 
 __global__ void count_up(float *x) { x[threadIdx.x] = threadIdx.x; }
 __global__ void add_one(float *x) { x[threadIdx.x] += 1; }
+__global__ void speak() { printf("device\n"); }
 
 int main(int, char **arguments) {
     auto is = [&](const char *name) { return strcmp(arguments[1], name) == 0; };
@@ -25,6 +26,12 @@ int main(int, char **arguments) {
         printf("%g %g %g %g, %g %d\n", host[0], host[1], host[2], host[3], cublasSdot(4, x, 1, x, 1),
                cublasIsamax(8, x, 1));
         cublasSgemm('q', 'n', 2, 2, 2, 1.f, x, 2, x, 2, 0.f, x + 4, 2);
+    }
+    if (is("printing")) {
+        speak<<<1, 1>>>();
+        cublasSscal(8, 2.f, x, 1);
+        while (cudaStreamQuery(0) == cudaErrorNotReady) {}
+        puts("host");
     }
     if (is("host-pointer")) cublasSaxpy(8, 1.f, host, 1, x, 1);
     if (is("too-long")) cublasSscal(100000, 1.f, x, 1);

@@ -15,6 +15,10 @@ def test_the_legacy_interface_runs_in_order_with_kernels():
     assert (result.status, result.stdout) == (0, "5 8 7 14, 30 8\nerrors 7 0 0\n")
 
 
+def test_a_routine_does_not_release_what_kernels_printed():
+    assert run("printing").stdout == "host\ndevice\nerrors 0 0 0\n"
+
+
 @pytest.mark.parametrize(
     ("case", "message"),
     [("host-pointer", "is not device memory"), ("too-long", "x needs bytes 0 to 400000 of an allocation of 32")],

@@ -16,7 +16,6 @@ class Occupancy:
     fraction: float  # of the warps that a multiprocessor can hold
     limits: Mapping[str, int]  # blocks allowed by "warps", "blocks", "registers" and "shared_memory", if used
     limited_by: tuple[str, ...]  # the limits that bind
-    registers_per_block: int  # as allocated
     shared_bytes_per_block: int  # as allocated, with the system's share
 
 
@@ -29,9 +28,8 @@ def occupancy(spec: DeviceSpec, threads: int, shared_bytes: int = 0, registers: 
         "warps": spec.max_warps_per_sm // warps if threads <= spec.max_threads_per_block else 0,
         "blocks": spec.max_blocks_per_sm,
     }
-    allocated_registers = 0
     if registers:
-        allocated_registers, limits["registers"] = _register_limit(spec, warps, registers)
+        limits["registers"] = _register_limit(spec, warps, registers)
     allocated_shared = round_up(shared_bytes + spec.reserved_shared_bytes_per_block, spec.shared_unit)
     if allocated_shared:
         fits = shared_bytes <= spec.max_shared_bytes_per_block_optin
@@ -43,7 +41,6 @@ def occupancy(spec: DeviceSpec, threads: int, shared_bytes: int = 0, registers: 
         fraction=blocks * warps / spec.max_warps_per_sm,
         limits=limits,
         limited_by=tuple(name for name, limit in limits.items() if limit == blocks),
-        registers_per_block=allocated_registers,
         shared_bytes_per_block=allocated_shared,
     )
 
@@ -56,17 +53,17 @@ def max_block_threads(spec: DeviceSpec, registers: int) -> int:
     return 0
 
 
-def _register_limit(spec: DeviceSpec, warps: int, registers: int) -> tuple[int, int]:
-    """The registers that a block is given, and the number of blocks that they allow."""
+def _register_limit(spec: DeviceSpec, warps: int, registers: int) -> int:
+    """The number of blocks that the registers allow."""
     padded_warps = round_up(warps, spec.register_partitions)
     if spec.register_allocation == "block":
-        allocated = needed = round_up(padded_warps * spec.warp_size * registers, spec.register_unit)
-        blocks = spec.registers_per_sm // allocated
+        needed = round_up(padded_warps * spec.warp_size * registers, spec.register_unit)
+        blocks = spec.registers_per_sm // needed
     else:
         # The register file is split between the schedulers, and a warp cannot straddle two parts.
         per_warp = round_up(spec.warp_size * registers, spec.register_unit)
         warps_per_partition = spec.registers_per_sm // spec.register_partitions // per_warp
-        allocated, needed = per_warp * warps, per_warp * padded_warps
+        needed = per_warp * padded_warps
         blocks = warps_per_partition * spec.register_partitions // warps
     fits = registers <= spec.max_registers_per_thread and needed <= spec.max_registers_per_block
-    return allocated, blocks if fits else 0
+    return blocks if fits else 0

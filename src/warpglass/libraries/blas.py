@@ -124,6 +124,22 @@ def solve_triangular(a: Array, upper: bool, unit: bool, on_a: Operation, left: b
         b[...] = trsm(alpha[0], a, b, side=not left, lower=not upper, trans_a=int(on_a), diag=unit)
 
 
+def dot(x: Array, y: Array, conjugate: bool, result: Array) -> None:
+    store(result, np.array([(np.vdot if conjugate else np.dot)(numbers(x), numbers(y))]))
+
+
+def axpy(alpha: Array, x: Array, y: Array) -> None:
+    store(y, combine(alpha, lambda: numbers(x), ONE, y))
+
+
+def scale(alpha: Array, x: Array) -> None:
+    store(x, numbers(alpha) * numbers(x))
+
+
+def swap(x: Array, y: Array) -> None:
+    x[...], y[...] = y, x.copy()
+
+
 def magnitudes(x: Array) -> Array:
     """BLAS sizes a complex number by the sum of its parts."""
     return np.asarray(abs(x.real) + abs(x.imag) if np.iscomplexobj(x) else abs(x))

@@ -36,6 +36,13 @@ def invert(factors: Array, pivots: Array | None, inverse: Array) -> int:
     return singular_at
 
 
+def invert_directly(matrix: Array, inverse: Array) -> int:
+    """The matrix is left as it is."""
+    factors, pivots = matrix.copy(), np.empty(len(matrix), np.int32)
+    factorise(factors, pivots)
+    return invert(factors, pivots, inverse)
+
+
 def _first_zero_pivot(factors: Array) -> int:
     zeros = np.flatnonzero(factors.diagonal() == 0)
     return int(zeros[0]) + 1 if zeros.size else 0

@@ -26,6 +26,9 @@ class Observer:
     def freed(self, allocation: Allocation) -> None:
         """The allocation is gone. If a stream frees it, work issued earlier may still be using it."""
 
+    def freeing(self, stream: Stream, allocation: Allocation) -> None:
+        """The stream frees the allocation at this point of its work. `freed` follows."""
+
     def copying(self, stream: Stream, copy: Copy) -> None:
         pass
 

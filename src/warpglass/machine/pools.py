@@ -90,6 +90,8 @@ class MemoryPool:
         """Free an allocation of device memory, from this pool or from none, after the stream's earlier work."""
         with stream.device.lock:
             stream.begin_work()
+            for observer in stream.device.observers:
+                observer.freeing(stream, allocation)
             marker = None if stream.queue.idle else stream.queue.mark()
         self._remove(allocation)
         with self.device.lock:

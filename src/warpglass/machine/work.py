@@ -142,7 +142,8 @@ class HostCall:
         engine = stream.device.engine
 
         def call() -> None:
-            engine.flush_output()
+            if not self.is_library:  # which stands for a kernel
+                engine.flush_output()
             if self.after_fault or engine.fault is None:
                 _caller.is_host_call = True
                 try:

@@ -93,13 +93,8 @@ def matinv_batched(
     inverses = listed_matrices("Ainv", c, kind.element, (n, n), ldc, count)
     outcomes = device_array("info", info, "i4", (count,))
 
-    def invert(original: Array, inverse: Array) -> int:
-        factors, rows = original.copy(), np.empty(n, np.int32)
-        lu.factorise(factors, rows)
-        return lu.invert(factors, rows, inverse)
-
     if n:
-        context.run(lambda: np.copyto(outcomes, list(map(invert, matrices(), inverses())), "unsafe"))
+        context.run(lambda: np.copyto(outcomes, list(map(lu.invert_directly, matrices(), inverses())), "unsafe"))
 
 
 def _pivots(address: int, n: int, count: int) -> list[Array | None]:

@@ -46,7 +46,7 @@ def cublasNrm2Ex(
 def dot(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, y: Pointer, incy: Int, result: Pointer) -> None:
     context = handles.get(handle)
     xs, ys = vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy)
-    context.run_for_result(_dot, xs, ys, kind.conjugate, context.result("the result", result, kind.element))
+    context.run_for_result(blas.dot, xs, ys, kind.conjugate, context.result("the result", result, kind.element))
 
 
 @api.export
@@ -56,14 +56,14 @@ def cublasDotEx(
 ) -> None:  # fmt: skip
     context = handles.get(handle)
     xs, ys = vector("x", x, data_type(x_type), n, incx), vector("y", y, data_type(y_type), n, incy)
-    context.run_for_result(_dot, xs, ys, False, context.result("the result", result, data_type(result_type)))
+    context.run_for_result(blas.dot, xs, ys, False, context.result("the result", result, data_type(result_type)))
 
 
 @routine("Saxpy_v2 Daxpy_v2 Caxpy_v2 Zaxpy_v2")
 def axpy(kind: Variant, handle: Pointer, n: Int, alpha: Pointer, x: Pointer, incx: Int, y: Pointer, incy: Int) -> None:
     context = handles.get(handle)
     xs, ys = vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy)
-    context.run(_axpy, context.scalar("alpha", alpha, kind.element), xs, ys)
+    context.run(blas.axpy, context.scalar("alpha", alpha, kind.element), xs, ys)
 
 
 @api.export
@@ -73,14 +73,14 @@ def cublasAxpyEx(
 ) -> None:  # fmt: skip
     context = handles.get(handle)
     xs, ys = vector("x", x, data_type(x_type), n, incx), vector("y", y, data_type(y_type), n, incy)
-    context.run(_axpy, context.scalar("alpha", alpha, data_type(alpha_type)), xs, ys)
+    context.run(blas.axpy, context.scalar("alpha", alpha, data_type(alpha_type)), xs, ys)
 
 
 @routine("Sscal_v2 Dscal_v2 Cscal_v2 Zscal_v2")
 @routine("Csscal_v2 Zdscal_v2", real_factor=True)
 def scal(kind: Variant, handle: Pointer, n: Int, alpha: Pointer, x: Pointer, incx: Int) -> None:
     context = handles.get(handle)
-    context.run(_scale, context.scalar("alpha", alpha, kind.factor), _forwards(x, kind.element, n, incx))
+    context.run(blas.scale, context.scalar("alpha", alpha, kind.factor), _forwards(x, kind.element, n, incx))
 
 
 @api.export
@@ -88,7 +88,9 @@ def cublasScalEx(
     handle: Pointer, n: Int, alpha: Pointer, alpha_type: Int, x: Pointer, x_type: Int, incx: Int, execution: Int
 ) -> None:
     context = handles.get(handle)
-    context.run(_scale, context.scalar("alpha", alpha, data_type(alpha_type)), _forwards(x, data_type(x_type), n, incx))
+    context.run(
+        blas.scale, context.scalar("alpha", alpha, data_type(alpha_type)), _forwards(x, data_type(x_type), n, incx)
+    )
 
 
 @routine("Scopy_v2 Dcopy_v2 Ccopy_v2 Zcopy_v2")
@@ -98,7 +100,7 @@ def copy(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, y: Point
 
 @routine("Sswap_v2 Dswap_v2 Cswap_v2 Zswap_v2")
 def swap(kind: Variant, handle: Pointer, n: Int, x: Pointer, incx: Int, y: Pointer, incy: Int) -> None:
-    handles.get(handle).run(_swap, vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy))
+    handles.get(handle).run(blas.swap, vector("x", x, kind.element, n, incx), vector("y", y, kind.element, n, incy))
 
 
 @routine("Srot_v2 Drot_v2 Crot_v2 Zrot_v2")
@@ -136,19 +138,3 @@ def _reduce(
     context = handles.get(handle)
     values, answer = _forwards(x, dtype, n, incx), context.result("the result", result, result_type)
     context.run_for_result(lambda: blas.store(answer, np.array([how(values) if values.size else 0])))
-
-
-def _dot(x: Array, y: Array, conjugate: bool, result: Array) -> None:
-    blas.store(result, np.array([(np.vdot if conjugate else np.dot)(blas.numbers(x), blas.numbers(y))]))
-
-
-def _axpy(alpha: Array, x: Array, y: Array) -> None:
-    blas.store(y, blas.combine(alpha, lambda: blas.numbers(x), blas.ONE, y))
-
-
-def _scale(alpha: Array, x: Array) -> None:
-    blas.store(x, blas.numbers(alpha) * blas.numbers(x))
-
-
-def _swap(x: Array, y: Array) -> None:
-    x[...], y[...] = y, x.copy()

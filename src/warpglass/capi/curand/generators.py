@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from warpglass.capi import contexts
 from warpglass.capi.exports import Double, Float, Int, Library, Out, Pointer, Size, UInt, UInt64
 from warpglass.capi.handles import HandleTable
 from warpglass.capi.library_calls import run_in_order, status_mapping, version_part
-from warpglass.libraries import random_bits
-from warpglass.libraries.random_numbers import MOST_DIMENSIONS, Numbers, Pseudorandom, Sobol, sobol_tables
+from warpglass.libraries.random_generators import MRG32K3A, MT19937, MTGP32, PHILOX, SOBOL, XORWOW, Generator, Options
+from warpglass.libraries.random_numbers import MOST_DIMENSIONS, Numbers, sobol_tables
 from warpglass.libraries.views import Array, device_array, host_array
 from warpglass.machine.refusals import require
 
@@ -36,80 +36,23 @@ _LAUNCH_FAILURE = 201
 api = Library("curand", status_mapping("cuRAND", _CODES, _LAUNCH_FAILURE))
 
 _VERSION = (10, 4, 0)
-_XORWOW, _MRG32K3A, _MTGP32, _MT19937, _PHILOX = 101, 121, 141, 142, 161
-_SOBOL = {201: (32, False), 202: (32, True), 203: (64, False), 204: (64, True)}  # bits, and whether scrambled
-_DEFAULT_KINDS = {100: _XORWOW, 200: 201}
-_PSEUDO_ORDERINGS, _LEGACY_ORDERING, _QUASI_ORDERING = range(100, 105), 103, 201
+_DEFAULT_KINDS = {100: XORWOW, 200: 201}
+_PSEUDO_ORDERINGS, _QUASI_ORDERING = range(100, 105), 201
 _DIRECTION_SETS = {101: (32, False), 102: (32, True), 103: (64, False), 104: (64, True)}
-_CHUNK = 1 << 20  # numbers made at a time, to bound the memory that the temporaries take
 
 
-@dataclass(frozen=True)
-class _Options:
-    kind: int
-    seed: int = 0
-    ordering: int = 0
-    dimensions: int = 1
-
-    def start(self, offset: int) -> Numbers:
-        if self.kind in _SOBOL:
-            return Sobol(*_SOBOL[self.kind], self.dimensions, offset)
-        return Pseudorandom(self._source(offset))
-
-    def _source(self, offset: int) -> random_bits.Source:
-        if self.kind == _XORWOW:
-            return random_bits.Xorwow(self.seed, offset)
-        if self.kind == _PHILOX:
-            return random_bits.Philox(self.seed, offset)
-        if self.kind == _MRG32K3A:
-            return random_bits.Mrg32k3a(self.seed, offset, 4096 if self.ordering == _LEGACY_ORDERING else 81920)
-        return random_bits.MersenneTwister(self.seed)
-
-
-class _Sequence:
-    """The numbers under one set of options. Only the work on the stream touches it, so changes take effect in order."""
-
-    def __init__(self) -> None:
-        self._options: _Options | None = None
-        self._numbers: Numbers | None = None
-
-    def numbers(self, options: _Options, offset: int | None) -> Numbers:
-        """As in cuRAND, a new seed does not rewind the offset."""
-        if self._numbers is None or offset is not None or options != self._options:
-            reached = self._numbers.offset if self._numbers else 0
-            self._options, self._numbers = options, options.start(reached if offset is None else offset)
-        return self._numbers
-
-
-@dataclass
-class _Generator:
-    options: _Options
-    on_host: bool
-    stream: int = 0
-    new_offset: int | None = None
-    sequence: _Sequence = field(default_factory=_Sequence)
-
-    @property
-    def quasi(self) -> bool:
-        return self.options.kind in _SOBOL
-
-    @property
-    def bits(self) -> int:
-        return _SOBOL[self.options.kind][0] if self.quasi else 32
-
-
-_generators: HandleTable[_Generator] = HandleTable("generator", _NOT_INITIALIZED)
+_generators: HandleTable[Generator] = HandleTable("generator", _NOT_INITIALIZED)
 
 
 @api.export
 def curandCreateGenerator(handle: Out[Pointer], kind: Int) -> None:
     contexts.device()
-    handle.set(_generators.add(_Generator(_default_options(kind), on_host=False)))
+    handle.set(_generators.add(Generator(_default_options(kind), on_host=False)))
 
 
 @api.export
 def curandCreateGeneratorHost(handle: Out[Pointer], kind: Int) -> None:
-    handle.set(_generators.add(_Generator(_default_options(kind), on_host=True)))
+    handle.set(_generators.add(Generator(_default_options(kind), on_host=True)))
 
 
 @api.export
@@ -142,7 +85,7 @@ def curandSetPseudoRandomGeneratorSeed(handle: Pointer, seed: UInt64) -> None:
 @api.export
 def curandSetGeneratorOffset(handle: Pointer, offset: UInt64) -> None:
     generator = _generators.get(handle)
-    require(generator.options.kind not in (_MTGP32, _MT19937), "a Mersenne twister has no offset", _TYPE_ERROR)
+    require(generator.options.kind not in (MTGP32, MT19937), "a Mersenne twister has no offset", _TYPE_ERROR)
     generator.new_offset = offset
 
 
@@ -239,10 +182,10 @@ def curandGetScrambleConstants64(constants: Out[Pointer]) -> None:
     constants.set(sobol_tables(64, True, MOST_DIMENSIONS)[1].ctypes.data)
 
 
-def _default_options(kind: int) -> _Options:
+def _default_options(kind: int) -> Options:
     kind = _DEFAULT_KINDS.get(kind, kind)
-    require(kind in (_XORWOW, _MRG32K3A, _MTGP32, _MT19937, _PHILOX, *_SOBOL), f"{kind} is no generator", _TYPE_ERROR)
-    return _Options(kind)
+    require(kind in (XORWOW, MRG32K3A, MTGP32, MT19937, PHILOX, *SOBOL), f"{kind} is no generator", _TYPE_ERROR)
+    return Options(kind)
 
 
 def _direction_vectors(bits: int, which: int) -> int:
@@ -253,7 +196,7 @@ def _direction_vectors(bits: int, which: int) -> int:
 
 
 def _fill_normal(handle: int, output: int, dtype: str, count: int, shape: Callable[[Array], Array]) -> None:
-    singly = _generators.get(handle).options.kind in (_PHILOX, *_SOBOL)
+    singly = _generators.get(handle).options.kind in (PHILOX, *SOBOL)
     require(singly or count % 2 == 0, f"normals come in pairs; {count} is odd", _NOT_MULTIPLE)
     _fill(handle, output, dtype, count, lambda numbers, n: shape(numbers.normal(n, double=dtype == "f8")))
 
@@ -263,18 +206,7 @@ def _fill(handle: int, output: int, dtype: str, count: int, draw: Callable[[Numb
     dimensions = generator.options.dimensions
     require(count % dimensions == 0, f"{count} numbers do not fill {dimensions} dimensions evenly", _NOT_MULTIPLE)
     view = host_array if generator.on_host else device_array
-    rows = view("the output", output, dtype, (count,)).reshape(dimensions, count // dimensions)
-    options = generator.options
-    offsets = [generator.new_offset]  # used once, even if a graph runs this work again
-    generator.new_offset = None
-    step = _CHUNK // dimensions
-
-    def work() -> None:
-        numbers = generator.sequence.numbers(options, offsets.pop() if offsets else None)
-        for start in range(0, count // dimensions, step):
-            piece = rows[:, start : start + step]
-            piece[...] = draw(numbers, piece.size).reshape(piece.shape)
-
+    work = generator.prepare(view("the output", output, dtype, (count,)), draw)
     if generator.on_host:
         work()
     else:
