@@ -14,6 +14,7 @@ from support import programs
 import warpglass as wg
 from warpglass.capi.build import library_folder
 from warpglass.host.hardware import comparison, driver, timing
+from warpglass.host.hardware import programs as for_hardware
 from warpglass.toolchain import cache, installation, nvcc
 
 ECHO = """
@@ -148,3 +149,13 @@ print(kept.numpy(), old.zeros(1, "i4").numpy())
 """
     result = programs.call(sys.executable, "-c", script, env=stand_in)
     assert result.stdout == "cudaErrorContextIsDestroyed\n[1 2 3 4] [0]\n", result.stderr
+
+
+def test_launches_from_the_device_link_against_nvidias_runtime():
+    source = """
+    __global__ void child() {}
+    __global__ void parent() { child<<<1, 1>>>(); }
+    int main() { parent<<<1, 1>>>(); }
+    """
+    built = for_hardware.build([str(programs.source_file(source)), "-rdc=true"], 90)
+    assert b"libcudart.so.13" in built.executable.read_bytes()
