@@ -49,12 +49,13 @@ def refuse(message: str) -> None:
     _record("refused")
 
 
-def report_fault(message: str) -> None:
-    """Say that a kernel faulted or deadlocked. An exit status of 0 becomes 1."""
+def report_fault(message: str, *, quietly: bool = False) -> None:
+    """Say that a kernel faulted or deadlocked, unless a tool's report will. An exit status of 0 becomes 1."""
     if any(engine.fault and engine.fault.message in message for engine in list(_stopped)):
         return  # we stopped that kernel ourselves, and say so in stop_kernels
     _told.add(message)
-    tell(message)
+    if not quietly:
+        tell(message)
     _record("fault")
 
 

@@ -117,7 +117,8 @@ def _link(command: Command, objects: Objects, executable: Path) -> None:
                 for source, path in paths.items():
                     message = message.replace(path, source)
                 raise BuildError(f"could not link the program:\n{message}")
-            device_link.check([draft])
+            if command.value("-cudadevrt") == "none":  # For a real GPU, nvlink has checked.
+                device_link.check([draft])
             os.replace(draft, executable)
         finally:
             draft.unlink(missing_ok=True)
