@@ -86,10 +86,10 @@ void patterns(float* in, float* out) {
     auto read = [&] { for (int& i : index) if (scanf("%d", &i) != 1) return false; return true; };
     while (read()) {
         cudaMemcpy(device, index, sizeof index, cudaMemcpyHostToDevice);
-        follow_1<<<1, 32>>>(device, (char*)in, (char*)out);
-        follow_4<<<1, 32>>>(device, in, out);
-        follow_8<<<1, 32>>>(device, (double*)in, (double*)out);
-        follow_16<<<1, 32>>>(device, (float4*)in, (float4*)out);
+        follow_1<<<2, 32>>>(device, (char*)in, (char*)out);
+        follow_4<<<2, 32>>>(device, in, out);
+        follow_8<<<2, 32>>>(device, (double*)in, (double*)out);
+        follow_16<<<2, 32>>>(device, (float4*)in, (float4*)out);
     }
 }
 

@@ -1,3 +1,4 @@
+import math
 import random
 from collections import Counter
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from warpglass.profile import metrics
 
 WIDTHS = (1, 4, 8, 16)
+BLOCKS = 2  # one goes through the L1 model, and the other is counted by a shorter way
 SOURCE = (Path(__file__).parent / "cases.cu").read_text().splitlines()
 
 
@@ -30,6 +32,10 @@ def run_patterns(profile, patterns, *flags):
     return profile("patterns", *flags, stdin="\n".join(" ".join(map(str, pattern)) for pattern in patterns))
 
 
+def of_one_block(launch):
+    return {name: value / BLOCKS for name, value in launch["metrics"].items()}
+
+
 def store_wavefronts(pattern, width):
     together = min(32, 128 // width)
     total = 0
@@ -46,7 +52,9 @@ def test_any_pattern_costs_what_a_plain_count_says(profile):
     for width in WIDTHS:
         for pattern, launch in zip(patterns, profiled.launches(f"follow_{width}"), strict=True):
             sectors = len({index * width // 32 for index in pattern if index >= 0})
-            counted = launch["metrics"]
+            ideal = math.ceil(len({index for index in pattern if index >= 0}) * width / 32)
+            counted = of_one_block(launch)
+            assert counted[metrics.EXCESS_SECTORS] == 2 * (sectors - ideal), (width, pattern)
             assert counted[metrics.sectors("global", "st")] == sectors, (width, pattern)
             assert counted[metrics.sectors("global", "ld")] == sectors + 4, (width, pattern)
             assert counted[metrics.wavefronts("st")] == store_wavefronts(pattern, width), (width, pattern)
@@ -59,7 +67,7 @@ def test_any_pattern_costs_what_a_plain_count_says(profile):
 def test_older_generations_have_their_own_rules(profile, device, load_sectors, wavefronts):
     aligned, shifted, every_other = range(32), range(1, 33), range(0, 64, 2)
     profiled = run_patterns(profile, [aligned, shifted, every_other], "--device", device)
-    launches = [launch["metrics"] for launch in profiled.launches("follow_4")]
+    launches = [of_one_block(launch) for launch in profiled.launches("follow_4")]
     assert [each[metrics.sectors("global", "ld")] - 4 for each in launches] == load_sectors
     assert [each[metrics.wavefronts("ld")] for each in launches] == wavefronts
     assert any("uncalibrated" in note for note in profiled.report["notes"])

@@ -7,8 +7,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-import numpy as np
-
 from warpglass.devices import DeviceSpec
 from warpglass.machine.address_space import Kind
 from warpglass.machine.names import readable
@@ -26,7 +24,7 @@ if TYPE_CHECKING:
     from warpglass.machine.work import Copy, Fill, Launch
 
 REMEMBERED_ANALYSES = 64
-SMALL_FOOTPRINT_LINES = 1 << 14  # an analysis holds on to its footprint
+SMALL_FOOTPRINT = 1 << 14  # stretches; an analysis holds on to its footprint
 PLACES = {True: "device", False: "host"}
 
 
@@ -53,27 +51,20 @@ class Accountant:
 
     def note_kernel(self, kernel: Kernel, plan: KernelPlan) -> None:
         """Say what the counts will miss."""
-        name = readable(kernel.name)
+        name, notes = readable(kernel.name), self.ledger.notes
         if spilled := kernel.usage.spill_store_bytes:
-            self.ledger.notes[f"{name} spills {spilled} bytes of registers, which its counts and time leave out."] = (
-                None
-            )
+            notes[f"{name} spills {spilled} bytes of registers, which its counts and time leave out."] = None
         if plan.launches_kernels:
-            self.ledger.notes[f"Kernels that {name} launches from the device are not profiled."] = None
+            notes[f"Kernels that {name} launches from the device are not profiled."] = None
         if kernel.module.ptx.debug:
-            self.ledger.notes["The program was built with -G, so these are the figures of unoptimised code."] = None
+            notes["The program was built with -G, so these are the figures of unoptimised code."] = None
 
     def extents(self, device: Device, recorder: Recorder, measured: Measurement) -> dict[Extent, list[int]]:
         """The allocation that each site's sample lies in. Ask before the program can free it."""
         found = defaultdict(list)
-        samples = measured.samples[recorder.plan.global_sites]
-        firsts = samples["addresses"][
-            np.arange(len(samples)), np.bitwise_count((samples["mask"] - 1) & ~samples["mask"]) % 32
-        ]
-        for site, mask, address in zip(
-            recorder.plan.global_sites, samples["mask"].tolist(), firsts.tolist(), strict=True
-        ):
-            if mask and (allocation := device.memory.space.find(address)) is not None:
+        addresses = measured.samples["first_address"].tolist()
+        for site in recorder.plan.global_sites:
+            if addresses[site] and (allocation := device.memory.space.find(addresses[site])) is not None:
                 is_on_host = allocation.kind in (Kind.PINNED, Kind.REGISTERED)
                 found[Extent(allocation.address, allocation.size, is_on_host)].append(site)
         return found
@@ -92,7 +83,7 @@ class Accountant:
         key = (recorder, measured.totals[: measured.sections.splits_at], measured.block_costs.tobytes(), traffic)
         is_first = kernel not in ledger.kernels
         analysis = self._analyses.get(key) or Analysis(kernel, recorder, measured, traffic, is_first)
-        if not is_first and len(measured.lines) <= SMALL_FOOTPRINT_LINES and key not in self._analyses:
+        if not is_first and len(measured.footprint) <= SMALL_FOOTPRINT and key not in self._analyses:
             if len(self._analyses) >= REMEMBERED_ANALYSES:
                 del self._analyses[next(iter(self._analyses))]
             self._analyses[key] = analysis

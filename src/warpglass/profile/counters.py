@@ -100,14 +100,13 @@ def launch_metrics(work: Work, measured: Measurement, values: dict[str, Floats],
 
 
 def achieved_warps(work: Work, prediction: Prediction) -> float:
-    """On a multiprocessor that has any, averaged over the launch."""
+    """On a multiprocessor, averaged over the time for which it has any."""
     shape = work.shape
-    rounds = -(-shape.blocks // shape.wave_blocks)
-    resident = shape.blocks / min(shape.blocks, shape.spec.multiprocessors) / rounds
+    resident = shape.blocks / min(shape.blocks, shape.spec.multiprocessors) / (shape.mean_rounds * work.balance.busy)
     # Slots stand empty when blocks end faster than new ones can start.
     others = max(time for name, time in prediction.bounds_us.items() if name != BLOCK_STARTS)
-    filled = min(1, others / prediction.bounds_us[BLOCK_STARTS]) if rounds > 1 else 1
-    return resident * shape.warps_per_block * work.balance.lifetime * filled / max(work.balance.slots, 1)
+    filled = min(1, others / prediction.bounds_us[BLOCK_STARTS]) if shape.waves > 1 else 1
+    return resident * shape.warps_per_block * work.balance.lifetime * filled
 
 
 def time_by_line(work: Work, prediction: Prediction) -> Floats:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from warpglass.profile.native import layout
 from warpglass.profile.static.costs import UNITS
-from warpglass.profile.static.plan import Plan
+from warpglass.profile.static.plan import GroupPlan, Plan
 
 Floats = NDArray[np.float64]
 PRECISIONS = ("fp32", "fp64", "fp16", "tensor")
@@ -24,7 +24,7 @@ class KernelPlan:
         regions, sites = plan["regions"], plan["sites"]
         self.lines, self.sites, self.branches = plan["lines"], sites, plan["branches"]
         self.launches_kernels = plan["launches_kernels"]
-        self.region_count, self.group_count = len(regions), len(plan["groups"])
+        self.region_count = len(regions)
 
         parts = [(number, part) for number, region in enumerate(regions) for part in region["lines"]]
         self.part_region = np.array([number for number, _ in parts], int)
@@ -71,11 +71,17 @@ class KernelPlan:
         self.weights[:, layout.PATH_STALLS] = NOMINAL_WAIT_CYCLES * np.bincount(
             self.wait_region, self.wait_share, len(regions)
         )
-        self.native_groups = _native(plan["groups"], layout.GROUP)
+        self.native_groups = _native([{**group, "kind": _kind(group)} for group in plan["groups"]], layout.GROUP)
         self.native_sites = _native(sites, layout.SITE)
 
     def _column(self, name: str, type: type) -> NDArray[Any]:
         return np.array([site[name] for site in self.sites], type)  # type: ignore[literal-required]
+
+
+def _kind(group: GroupPlan) -> int:
+    """Equal for groups, of any kernel, to which an arrangement of lanes costs the same."""
+    parts = (layout.SPACES[group["space"]], layout.OPERATIONS[group["operation"]], group["width"], group["combines"])
+    return int.from_bytes(bytes(parts))
 
 
 def _native(plans: list[Any], record: np.dtype[Any]) -> NDArray[Any]:

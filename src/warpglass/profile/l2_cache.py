@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
 from dataclasses import dataclass
 
@@ -74,24 +75,23 @@ class L2Cache:
 
     def launch(self, recorder: Recorder, measured: Measurement, extents: dict[Extent, list[int]]) -> Traffic:
         """`extents` gives the sites that touch each allocation."""
-        count = len(measured.lines)
-        if not count:
+        footprint = measured.footprint
+        if not len(footprint):
             return Traffic((), 0, 0, 0)
-        users = max(_lines_asked_of_l2(measured) / count, 1)
+        users = max(_lines_asked_of_l2(measured) / int((footprint[:, 1] - footprint[:, 0]).sum()), 1)
         self._state["weight"], self._state["written"] = self._weight(users), 0
-        places = {extent: measured.lines.searchsorted(extent.lines).tolist() for extent in extents}
-        bounds = np.array(sorted({0, count, *(bound for place in places.values() for bound in place)}), np.int64)
-        fetched = np.empty(count, np.int64)
-        footprint = (address(measured.lines), address(measured.entries), count, math.ceil(recorder.shape.waves))
-        library.function("pass_launch")(self._address, *footprint, address(fetched), address(bounds), len(bounds) - 1)
+        bounds = sorted({0, layout.FOOTPRINT_LINES, *(line for extent in extents for line in extent.lines)})
+        native_bounds, shares = (ctypes.c_int64 * len(bounds))(*bounds), (ctypes.c_int64 * (len(bounds) - 1))()
+        ranges = (ctypes.addressof(native_bounds), ctypes.addressof(shares), len(shares))
+        waves = math.ceil(recorder.shape.waves)
+        library.function("pass_launch")(self._address, address(footprint), len(footprint), waves, *ranges)
         arrays = [
-            Array(tuple(extents[extent]), int(fetched[start:end].sum()) / layout.SHARE, extent.is_on_host)
-            for extent, (start, end) in places.items()
+            Array(tuple(sites), sum(shares[slice(*map(bounds.index, extent.lines))]) / layout.SHARE, extent.is_on_host)
+            for extent, sites in extents.items()
         ]
         # DRAM is written while the kernel runs, whether or not L2 needs the room.
         written_back = max(int(self._state["written"][0]) // layout.SHARE - self._dirty_sectors, 0)
-        total = int(fetched.sum()) / layout.SHARE
-        return Traffic(tuple(arrays), total, written_back, (self._copies(users) - 1) / users)
+        return Traffic(tuple(arrays), sum(shares) / layout.SHARE, written_back, (self._copies(users) - 1) / users)
 
 
 def _lines_asked_of_l2(measured: Measurement) -> float:

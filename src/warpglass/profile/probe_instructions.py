@@ -118,7 +118,7 @@ def observe_texture(op: Operation) -> None:
             row = z * height + y
             tile = (row >> 2) * ((width * size + 31) >> 5) + (offset >> 5)
             offset = tile << 7 | (row & 2) << 5 | (offset & 16) << 1 | (row & 1) << 4 | offset & 15
-        _observe(site, op.immediate(0) or 0, offset + texture.field("address"))
+        _observe(site, op.immediate(0) or 0, (offset + texture.field("address")) & -4)  # its whole word
         return []
 
     for_each_texture(op.site, target.handle, observe)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import mmap
 import os
@@ -22,10 +23,10 @@ class _Record(ctypes.Structure):
 class Progress:
     def __init__(self, folder: Path | None) -> None:
         self._record = _Record()
-        if folder is not None and folder.is_dir():
-            with open(folder / f"{os.getpid()}.progress", "w+b") as file:
-                file.truncate(ctypes.sizeof(_Record))
-                self._record = _Record.from_buffer(mmap.mmap(file.fileno(), 0))
+        if folder is not None:
+            with contextlib.suppress(OSError), open(folder / f"{os.getpid()}.progress", "w+b", buffering=0) as file:
+                file.write(bytes(self._record))  # a sparse file would fault when the disk is full
+                self._record = _Record.from_buffer(mmap.mmap(file.fileno(), ctypes.sizeof(_Record)))
         self.block_address = ctypes.addressof(self._record)
 
     def finished(self) -> None:

@@ -30,7 +30,7 @@ def address(array: NDArray[Any]) -> int:
 
 
 class Workspace:
-    """What the launches of one queue use in turn. Each leaves it as zeros."""
+    """What the launches of one queue use in turn. Each leaves all but the memos as zeros."""
 
     def __init__(self) -> None:
         self.arrays = {
@@ -40,6 +40,7 @@ class Workspace:
             "trace_lengths": untouched(8 * layout.MOST_TRACED_WARPS),
             "cache_scratch": untouched(layout.CACHE_SCRATCH_BYTES),
             "slab_owners": untouched(8 * layout.MOST_SLABS),
+            "memos": untouched(layout.MOST_SLABS * layout.MEMO.itemsize),
             "block_costs": untouched(32 * MOST_COSTED_BLOCKS),
         }
         self._slabs = untouched(0)
@@ -59,7 +60,6 @@ class Sections:
     atomics_at: int
     splits_at: int
     samples_at: int
-    patterns_at: int
     slab_bytes: int
 
     @staticmethod
@@ -70,8 +70,7 @@ class Sections:
             len(plan.sites) * layout.SITE_COUNTS.itemsize,
             8 * layout.ATOMIC_SECTORS * bool((plan.is_atomic & plan.is_off_chip).any()),
             len(plan.branches) * layout.SPLIT.itemsize,
-            len(plan.sites) * layout.SAMPLE.itemsize,
-            plan.group_count * layout.PATTERN.itemsize + 128,  # so that no two threads share a cache line
+            len(plan.sites) * layout.SAMPLE.itemsize + 128,  # so that no two threads share a cache line
         ]
         return Sections(*np.cumsum(sizes).tolist())
 
@@ -81,11 +80,10 @@ class Measurement:
     sections: Sections
     totals: bytes
     block_costs: NDArray[np.int64]  # rows as layout.PATH_*, for evenly spaced blocks; zeros if one did not end
-    lines: NDArray[np.int64]  # the footprint: line numbers in order, and their entries
-    entries: NDArray[np.int64]
+    footprint: NDArray[np.int64]  # rows as layout.STRETCH, in order
 
     def _section(self, record: Any, start: int, end: int) -> NDArray[Any]:
-        return np.frombuffer(self.totals[start:end], record)
+        return np.frombuffer(self.totals, record, (end - start) // np.dtype(record).itemsize, start)
 
     @property
     def has_run(self) -> bool:
@@ -113,7 +111,7 @@ class Measurement:
 
     @property
     def samples(self) -> NDArray[Any]:
-        return self._section(layout.SAMPLE, self.sections.samples_at, self.sections.patterns_at)
+        return self._section(layout.SAMPLE, self.sections.samples_at, self.sections.slab_bytes)
 
 
 def traced_blocks(shape: Shape) -> range:
@@ -132,7 +130,7 @@ class Recorder:
         self.plan, self.shape, self._workspace = plan, shape, workspace
         self._sections = Sections.of(plan)
         self._slabs = workspace.slabs(layout.MOST_SLABS * self._sections.slab_bytes)
-        self._totals = np.zeros(self._sections.patterns_at // 8, np.int64)
+        self._totals = np.zeros(self._sections.slab_bytes // 8, np.int64)
         rules, traced = shape.spec.memory_rules, traced_blocks(shape)
         # An odd stride does not keep falling on the same column of a grid.
         stride = 1 if shape.blocks <= MOST_COSTED_BLOCKS else math.ceil(shape.blocks / MOST_COSTED_BLOCKS) | 1
@@ -176,9 +174,8 @@ class Recorder:
         """The counts of the launch that has just ended."""
         library.function("gather_slabs")(self._state)
         library.function("replay_l1")(self._state)
-        footprint = np.empty((2, library.function("footprint_bound")(self._state)), np.int64)
-        start = address(footprint)
-        count = library.function("take_footprint")(self._state, start, start + footprint.nbytes // 2)
+        footprint = np.empty((library.function("footprint_bound")(self._state), 3), np.int64)
+        count = library.function("take_footprint")(self._state, address(footprint))
         block_costs = self._block_costs.copy()
-        self._block_costs[:] = 0
-        return Measurement(self._sections, self._totals.tobytes(), block_costs, *footprint[:, :count])
+        self._block_costs.fill(0)
+        return Measurement(self._sections, self._totals.tobytes(), block_costs, footprint[:count])

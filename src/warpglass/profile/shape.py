@@ -48,6 +48,12 @@ class Shape:
     def blocks_on_busiest_sm(self) -> int:
         return math.ceil(self.blocks / self.spec.multiprocessors)
 
+    @property
+    def mean_rounds(self) -> float:
+        """How many blocks a multiprocessor that has any runs one after another, if blocks are alike."""
+        full_waves, left_over = divmod(self.blocks, self.wave_blocks)
+        return full_waves + min(left_over, self.spec.multiprocessors) / min(self.blocks, self.spec.multiprocessors)
+
     @cached_property
     def shared_carveout(self) -> int:
         """The driver takes the least shared memory that still allows the full occupancy, and leaves the rest to L1."""

@@ -45,6 +45,7 @@ class Balance:
     critical_stalls: float
     slots: float  # when the last block ends, over when it would if blocks were alike
     multiprocessors: float  # the busiest one's work, over what it would have if blocks were alike
+    busy: float  # how long a mean multiprocessor has blocks, over how long it would if they were alike
     lifetime: float  # a mean warp's, over its block's
 
 
@@ -124,10 +125,11 @@ def _sites(plan: KernelPlan, measured: Measurement, traffic: Traffic) -> Sites:
     needs_data *= (plan.space == "global") | (plan.space == "texture")
     if unplaced > 0.5 and needs_data.any():
         dram += unplaced * needs_data / needs_data.sum()
-    exact = ("requests", "lanes", "cost", "ideal", "lines", "wavefronts", "partial_sectors", "conflicts", "passes")
+    exact = ("requests", "lanes", "cost", "ideal", "lines", "partial_sectors", "conflicts", "passes")
     return Sites(
         **{name: counts[name] for name in exact},
         issued=np.where(plan.is_generic, counts["requests"], measured.regions["executions"][plan.site_region]),
+        wavefronts=counts["requests"] * ratio(counts["wavefronts"], counts["banked_requests"], 1),
         l2_sectors=l2_sectors,
         l2_lines=counts["lines"] * line_share,
         l2_waits=counts["requests"] * wait_share,
@@ -149,7 +151,7 @@ def _balance(plan: KernelPlan, shape: Shape, block_costs: NDArray[np.int64], exe
     # Warps that fetch their work with an atomic share it out evenly on a GPU, but not on our few threads.
     fetches = plan.is_atomic & plan.is_waited_for & (plan.space == "global")
     if not len(ended) or (executions[plan.site_region[fetches]] > shape.warps).any():
-        return Balance(1, 1, 1, 1, 1)
+        return Balance(1, 1, 1, 1, 1, 1)
     mean_block, mean_warp = ended.mean(axis=0), executions @ plan.weights / shape.warps
     durations = ended[:, layout.PATH_CYCLES] + ended[:, layout.PATH_STALLS]
     instructions, sms = ended[:, layout.PATH_INSTRUCTIONS], shape.spec.multiprocessors
@@ -164,8 +166,19 @@ def _balance(plan: KernelPlan, shape: Shape, block_costs: NDArray[np.int64], exe
         critical_stalls=float(critical[layout.PATH_STALLS]),
         slots=_unevenness(durations, shape.blocks, shape.wave_blocks),
         multiprocessors=float(across_sms),
+        busy=_busy_time(durations, shape),
         lifetime=float(mean_block[layout.PATH_LIFETIMES] / max(durations.mean() * shape.warps_per_block, 1)),
     )
+
+
+def _busy_time(durations: NDArray[np.int64], shape: Shape) -> float:
+    mean, sms = float(durations.mean()), shape.spec.multiprocessors
+    if durations.max() <= EVEN_ENOUGH * mean or len(durations) < shape.blocks:
+        return 1.0
+    _, slot_of, start_of = place(durations, shape.wave_blocks)
+    ends = np.zeros(min(sms, shape.blocks), np.int64)
+    np.maximum.at(ends, slot_of % sms, start_of + durations)
+    return float(ends.mean()) / (mean * shape.mean_rounds)
 
 
 def _unevenness(durations: NDArray[np.int64], blocks: int, slots: int) -> float:

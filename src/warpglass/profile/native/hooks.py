@@ -6,16 +6,17 @@ from warpglass.abi import structs
 from warpglass.profile.native import layout
 from warpglass.profile.native.layout import PATH_CYCLES, PATH_INSTRUCTIONS, PATH_LIFETIMES, PATH_STALLS
 from warpglass.profile.native.pointers import claim_if_zero, compiled, this_thread, words
-from warpglass.profile.native.records import PATHS, SAMPLE_BYTES, SPLIT_BYTES, block_at, recording_at
+from warpglass.profile.native.records import MEMO_BYTES, PATHS, SAMPLE_BYTES, SPLIT_BYTES, block_at, recording_at
 
 PROGRESS_STEP = 16  # blocks
-STATE, MEMORY, INDEX = (
-    getattr(structs.Block, name).offset // 8 for name in ("hook_state", "hook_memory", "linear_index")
+STATE, MEMORY, INDEX, ARENA_SIZE = (
+    getattr(structs.Block, name).offset // 8 for name in ("hook_state", "hook_memory", "linear_index", "arena_size")
 )
 
 
 @compiled
-def _own_slab(state: int) -> int:
+def _own_number(state: int) -> int:
+    """Which slab and memo this thread has."""
     recording, me = recording_at(state), this_thread(0)
     number = 0
     while number < layout.MOST_SLABS - 1:
@@ -23,14 +24,17 @@ def _own_slab(state: int) -> int:
         if owner == 0 or owner == me:
             break
         number += 1
-    return int(recording.slabs + number * recording.slab_bytes)
+    return number
 
 
 @compiled
 def begin_block(scheduled: int) -> None:
     state, memory, index = words(scheduled)[STATE], words(scheduled)[MEMORY], words(scheduled)[INDEX]
     recording, block = recording_at(state), block_at(memory)
-    block.recording, block.slab, block.weights, block.index = state, _own_slab(state), recording.weights, index
+    block.recording, block.weights, block.index = state, recording.weights, index
+    block.host_bit = words(scheduled)[ARENA_SIZE]  # with which a device pointer is the real address
+    number = _own_number(state)
+    block.slab, block.memo = recording.slabs + number * recording.slab_bytes, recording.memos + number * MEMO_BYTES
     if index % PROGRESS_STEP == 0:
         words(recording.progress)[0] = index
     slot = index // recording.multiprocessors - recording.first_traced
@@ -92,7 +96,7 @@ def gather_slabs(state: int) -> None:
     """Sum the threads' slabs into the totals, and clear them for the next launch."""
     recording = recording_at(state)
     totals, owners = recording.totals, words(recording.slab_owners)
-    for word in range(recording.patterns_at // 8):
+    for word in range(recording.slab_bytes // 8):
         words(totals)[word] = 0
     number = 0
     while number < layout.MOST_SLABS and owners[number]:

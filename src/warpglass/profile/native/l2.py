@@ -8,10 +8,10 @@ What the host uploads only takes room that is free, and is the first to go.
 from __future__ import annotations
 
 from warpglass.profile.native import layout
-from warpglass.profile.native.layout import EPOCH_SHIFT, L2_BUCKETS, PAGE_LINES, SHARE, UPLOADED
-from warpglass.profile.native.observe import FEW_WAVES, touched_sectors, whole_sectors
+from warpglass.profile.native.layout import EPOCH_SHIFT, FEW_WAVES, L2_BUCKETS, PAGE_LINES, SHARE, UPLOADED
+from warpglass.profile.native.lines import touched_sectors, whole_sectors
 from warpglass.profile.native.pointers import compiled, count_bits, lowest_bit, words
-from warpglass.profile.native.records import BUCKET_BYTES, bucket_at, l2_at, recording_at
+from warpglass.profile.native.records import BUCKET_BYTES, STRETCH_BYTES, bucket_at, l2_at, recording_at, stretch_at
 
 PAGE_WORDS = layout.FOOTPRINT_LINES // PAGE_LINES // 64
 TICKS = layout.L2_TICKS
@@ -31,19 +31,28 @@ def footprint_bound(state: int) -> int:
 
 
 @compiled
-def take_footprint(state: int, lines: int, entries: int) -> int:
-    """Move the touched lines, in order, into two arrays. Returns how many there are."""
+def take_footprint(state: int, stretches: int) -> int:
+    """Move the touched lines, in order, into an array of stretches. Returns how many there are."""
     recording = recording_at(state)
     table, pages, count = words(recording.footprint), words(recording.footprint_pages), 0
+    end = last_entry = 0
     for word in range(PAGE_WORDS):
         while pages[word]:
-            first = (64 * word + lowest_bit(pages[word])) * PAGE_LINES
+            line = (64 * word + lowest_bit(pages[word])) * PAGE_LINES
             pages[word] &= pages[word] - 1
-            for line in range(first, first + PAGE_LINES):
-                if table[line]:
-                    words(lines)[count], words(entries)[count] = line, table[line]
+            page_end = line + PAGE_LINES
+            while line < page_end:
+                first, entry = line, table[line]
+                while line < page_end and table[line] == entry:
                     table[line] = 0
-                    count += 1
+                    line += 1
+                if entry:
+                    if first != end or entry != last_entry:
+                        stretch = stretch_at(stretches + count * STRETCH_BYTES)
+                        stretch.first, stretch.entry = first, entry
+                        count += 1
+                    end, last_entry = line, entry
+                    stretch_at(stretches + (count - 1) * STRETCH_BYTES).end = end
     return count
 
 
@@ -58,6 +67,12 @@ def _chance_kept(cache: int, age: int) -> int:
 @compiled
 def _bucket(cache: int, number: int) -> int:
     return int(l2_at(cache).buckets + (number & (L2_BUCKETS - 1)) * BUCKET_BYTES)
+
+
+@compiled
+def _add_to_bucket(bucket: int, sectors: int, weight: int) -> None:
+    bucket_at(bucket).size += sectors * weight
+    bucket_at(bucket).uploaded += sectors * TICKS if weight == UPLOADED else 0
 
 
 @compiled
@@ -79,32 +94,38 @@ def _open_bucket(cache: int) -> None:
 
 
 @compiled
-def _use(cache: int, line: int, needed: int, written: int, weight: int) -> int:
-    """Touch a line's sectors, which makes it the youngest. Returns those fetched from DRAM, in shares."""
-    l2 = l2_at(cache)
-    slot = words(l2.table + 8 * (line & (layout.L2_TABLE_LINES - 1)))
-    tag, number = line // layout.L2_TABLE_LINES, slot[0] >> BUCKET_SHIFT
-    kept = valid = 0
-    if slot[0] and (slot[0] >> TAG_SHIFT) & 0x1F == tag and number >= l2.oldest:
-        old, old_weight, valid = bucket_at(_bucket(cache, number)), (slot[0] >> WEIGHT_SHIFT) & 0xFF, slot[0] & 0xF
-        if old_weight == UPLOADED:
-            kept = _chance_kept(cache, l2.held + old.upload_age)
-            old.uploaded -= count_bits(valid) * TICKS
-        elif weight == UPLOADED:
-            return 0  # it is changed where it lies
-        else:
-            kept = _chance_kept(cache, old.age)
-            old.size -= count_bits(valid) * old_weight
+def _use(cache: int, line: int, end: int, needed: int, written: int, weight: int) -> int:
+    """Touch the same sectors of some lines, which makes them the youngest. Returns those fetched, in shares."""
+    l2, fetched = l2_at(cache), 0
     if l2.fetch_sectors == 2:
         needed |= ((needed & 0b0101) << 1 | (needed & 0b1010) >> 1) & ~written
-    fetched = SHARE * count_bits(needed) - kept * count_bits(needed & valid)
-    valid |= needed | written
-    slot[0] = l2.newest << BUCKET_SHIFT | weight << WEIGHT_SHIFT | tag << TAG_SHIFT | valid
-    newest = bucket_at(_bucket(cache, l2.newest))
-    newest.size += count_bits(valid) * weight
-    newest.uploaded += count_bits(valid) * TICKS if weight == UPLOADED else 0
-    if (newest.size + newest.uploaded) * BUCKETS_IN_CACHE > l2.loses:
-        _open_bucket(cache)
+    while line < end:
+        tag, slot = line // layout.L2_TABLE_LINES, words(l2.table + 8 * (line & (layout.L2_TABLE_LINES - 1)))
+        before = slot[0]
+        is_held = before != 0 and (before >> TAG_SHIFT) & 0x1F == tag and before >> BUCKET_SHIFT >= l2.oldest
+        was_valid, old_weight = before & 0xF if is_held else 0, (before >> WEIGHT_SHIFT) & 0xFF
+        if is_held and weight == UPLOADED and old_weight != UPLOADED:
+            line += 1  # it is changed where it lies
+            continue
+        old, newest = bucket_at(_bucket(cache, before >> BUCKET_SHIFT)), bucket_at(_bucket(cache, l2.newest))
+        valid = was_valid | needed | written
+        size = count_bits(valid) * (TICKS if weight == UPLOADED else weight)
+
+        # Neighbours with the same past go together, until the newest bucket is full.
+        room = l2.loses // BUCKETS_IN_CACHE - newest.size - newest.uploaded
+        count, most = 0, min(end, (tag + 1) * layout.L2_TABLE_LINES) - line
+        after = l2.newest << BUCKET_SHIFT | weight << WEIGHT_SHIFT | tag << TAG_SHIFT | valid
+        while count < most and slot[count] == before and count * size <= room:
+            slot[count] = after
+            count += 1
+        line += count
+
+        kept = _chance_kept(cache, l2.held + old.upload_age if old_weight == UPLOADED else old.age) if is_held else 0
+        fetched += count * (SHARE * count_bits(needed) - kept * count_bits(needed & was_valid))
+        _add_to_bucket(_bucket(cache, before >> BUCKET_SHIFT), -count * count_bits(was_valid), old_weight)
+        _add_to_bucket(_bucket(cache, l2.newest), count * count_bits(valid), weight)
+        if (newest.size + newest.uploaded) * BUCKETS_IN_CACHE > l2.loses:
+            _open_bucket(cache)
     return int(fetched)
 
 
@@ -112,9 +133,12 @@ def _use(cache: int, line: int, needed: int, written: int, weight: int) -> int:
 def pass_copy(cache: int, address: int, size: int, writes: int, weight: int) -> None:
     """A copy or fill reads or writes a range. Only the end of a long one can leave a trace."""
     end = (address + size + 127) >> 7
-    first = max(address >> 7, end - 2 * l2_at(cache).loses // (4 * TICKS))
-    for line in range(first, end):
-        _use(cache, line & (layout.FOOTPRINT_LINES - 1), 0 if writes else 0xF, 0xF if writes else 0, weight)
+    line = max(address >> 7, end - 2 * l2_at(cache).loses // (4 * TICKS))
+    while line < end:
+        first = line & (layout.FOOTPRINT_LINES - 1)
+        count = min(end - line, layout.FOOTPRINT_LINES - first)
+        _use(cache, first, first + count, 0 if writes else 0xF, 0xF if writes else 0, weight)
+        line += count
 
 
 @compiled
@@ -130,31 +154,65 @@ def _fetches_again(cache: int, epochs: int, epoch_ticks: int, gap_ticks: int) ->
 
 
 @compiled
-def pass_launch(
-    cache: int, lines: int, entries: int, count: int, waves: int, fetched: int, ranges: int, range_count: int
-) -> None:
-    """Fill `fetched` with the sectors that each line takes from DRAM, in shares. `ranges` bounds the arrays."""
-    l2, line_of, entry_of, starts = l2_at(cache), words(lines), words(entries), words(ranges)
+def _first_ending_after(stretches: int, count: int, line: int) -> int:
+    low, high = 0, count
+    while low < high:
+        middle = (low + high) >> 1
+        if stretch_at(stretches + middle * STRETCH_BYTES).end > line:
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+@compiled
+def _end_of_use(stretches: int, count: int, end: int) -> int:
+    """One past the last line before `end` that the launch touched."""
+    index = _first_ending_after(stretches, count, end)
+    if index < count and stretch_at(stretches + index * STRETCH_BYTES).first < end:
+        return end
+    return int(stretch_at(stretches + (index - 1) * STRETCH_BYTES).end) if index else 0
+
+
+@compiled
+def _pass_lines(cache: int, stretches: int, count: int, first: int, end: int, epoch_ticks: int, gap_ticks: int) -> int:
+    """The part of the footprint that lies between two lines. Returns the sectors fetched from DRAM, in shares."""
+    l2, fetched = l2_at(cache), 0
+    for index in range(_first_ending_after(stretches, count, first), count):
+        stretch = stretch_at(stretches + index * STRETCH_BYTES)
+        start, stop, entry = max(stretch.first, first), min(stretch.end, end), stretch.entry
+        if start >= stop:
+            break
+        read, written = (entry >> layout.READ_SHIFT) & 0xF, touched_sectors(entry)
+        # A sector that is only partly written must be completed from DRAM.
+        needed = read | (written & ~whole_sectors(entry))
+        again = _fetches_again(cache, entry >> EPOCH_SHIFT, epoch_ticks, gap_ticks) if epoch_ticks >= 0 else 0
+        fetched += _use(cache, start, stop, needed, written, l2.weight) + (stop - start) * count_bits(needed) * again
+        l2.written += (stop - start) * count_bits(written) * (SHARE + again)
+    return fetched
+
+
+@compiled
+def pass_launch(cache: int, stretches: int, count: int, waves: int, bounds: int, fetched: int, ranges: int) -> None:
+    """Add to `fetched` the sectors, in shares, that DRAM gives to the lines between each bound and the next."""
+    l2 = l2_at(cache)
     visits = sectors = all_epochs = 0
     for index in range(count):
-        entry = entry_of[index]
-        size = count_bits(touched_sectors(entry) | (entry >> layout.READ_SHIFT) & 0xF)
+        stretch = stretch_at(stretches + index * STRETCH_BYTES)
+        entry = stretch.entry
+        size = (stretch.end - stretch.first) * count_bits(touched_sectors(entry) | (entry >> layout.READ_SHIFT) & 0xF)
         sectors += size
         visits += size * count_bits(entry >> EPOCH_SHIFT)
         all_epochs |= entry >> EPOCH_SHIFT
     overflows = sectors * l2.weight > l2.keeps
-    epoch_ticks = visits * l2.weight // max(count_bits(all_epochs), 1)
+    epoch_ticks = visits * l2.weight // max(count_bits(all_epochs), 1) if overflows else -1
     gap_ticks = sectors * l2.weight if waves < FEW_WAVES else 0
     # A kernel goes through its arrays side by side, not one after another.
     for step in range(ROUNDS):
-        for number in range(range_count):
-            first, length = starts[number], starts[number + 1] - starts[number]
-            for index in range(first + length * step // ROUNDS, first + length * (step + 1) // ROUNDS):
-                entry = entry_of[index]
-                read, written = (entry >> layout.READ_SHIFT) & 0xF, touched_sectors(entry)
-                # A sector that is only partly written must be completed from DRAM.
-                needed = read | (written & ~whole_sectors(entry))
-                shares = _use(cache, line_of[index], needed, written, l2.weight)
-                again = _fetches_again(cache, entry >> EPOCH_SHIFT, epoch_ticks, gap_ticks) if overflows else 0
-                words(fetched)[index] = shares + count_bits(needed) * again
-                l2.written += count_bits(written) * (SHARE + again)
+        for number in range(ranges):
+            index = _first_ending_after(stretches, count, words(bounds)[number])
+            if index < count:
+                first = max(stretch_at(stretches + index * STRETCH_BYTES).first, words(bounds)[number])
+                length = max(_end_of_use(stretches, count, words(bounds)[number + 1]) - first, 0)
+                start, stop = first + length * step // ROUNDS, first + length * (step + 1) // ROUNDS
+                words(fetched)[number] += _pass_lines(cache, stretches, count, start, stop, epoch_ticks, gap_ticks)

@@ -35,7 +35,7 @@ RECORDING = _record(
     *("progress", "warps_per_block", "multiprocessors", "resident_blocks", "wave_blocks", "waves"),
     # Each thread of ours counts in a slab of its own. The offsets are in bytes, and sums come first.
     *("slabs", "slab_bytes", "slab_owners", "totals"),
-    *("branches_at", "sites_at", "atomics_at", "splits_at", "samples_at", "patterns_at"),
+    *("branches_at", "sites_at", "atomics_at", "splits_at", "samples_at", "memos"),
     *("block_costs", "block_stride"),
     *("footprint", "footprint_pages"),
     *("traces", "trace_lengths", "traced_sm", "first_traced", "traced_blocks", "cache_scratch"),
@@ -43,37 +43,47 @@ RECORDING = _record(
 MOST_SLABS = 1024
 
 # Accesses that one probe serves: they have one base address, and differ by a constant offset.
-GROUP = _record("space", "operation", "width", "lanes", "combines", "first_site", "site_count")
+GROUP = _record("space", "operation", "width", "lanes", "combines", "first_site", "site_count", "kind")
 SITE = _record("offset", "space", "operation", "skips_l1")
 
-BLOCK = _record("recording", "slab", "weights", "trace_slot", "epoch", "index", "unused", "padding", paths=4 * WARP)
+BLOCK = _record("recording", "slab", "weights", "trace_slot", "epoch", "index", "memo", "host_bit", paths=4 * WARP)
 # What a region adds to its warp's path; a block's cost is its longest path, with the instructions of all.
 PATH_INSTRUCTIONS, PATH_CYCLES, PATH_STALLS, PATH_LIFETIMES = range(4)
 
 REGION_COUNTS = _record("executions", "lanes")
 SITE_COUNTS = _record(
-    *("requests", "lanes", "cost", "ideal", "lines", "wavefronts", "partial_sectors", "conflicts", "passes"),
-    # From the traced blocks only:
+    *("requests", "lanes", "cost", "ideal", "lines", "partial_sectors", "conflicts", "passes"),
+    # From the traced blocks only, first for all their requests and then for those that fit in the trace:
+    *("banked_requests", "wavefronts"),
     *("traced_requests", "traced_sectors", "missed_sectors", "missed_lines", "waiting_requests"),
 )
 SPLIT = _record("evenness", "active", "taken")
-SAMPLE = _record("rank", "mask", "ideal", addresses=WARP)
+SAMPLE = _record("rank", "mask", "ideal", "first_address", addresses=WARP)
 RANK_COST_SHIFT = 48
 ATOMIC_SECTORS = 8192  # passes are counted for each sector number modulo this
 
-# The last arrangement of lanes that a group saw, relative to its first lane, and what follows from it.
+# An arrangement of lanes, relative to the first of them, and what follows from it once it has been learnt.
 PATTERN = _record(
-    *("mask", "alignment", "lanes", "distinct", "most_alike", "wavefronts", "ideal", "run_count"),
+    *("kind", "mask", "alignment", "is_learnt", "lanes", "distinct", "most_alike", "wavefronts", "ideal", "run_count"),
+    # What it touched where it last lay. That holds for any place with the same phase within a line.
+    *("phase", "line_count", "sectors", "ideal_sectors", "partial_sectors", "padding"),
     deltas=WARP,
     ordered=WARP,
     runs=2 * WARP,
-    scratch=3 * WARP + 64,
+    lines=2 * WARP,
+    line_bits=2 * WARP,
+    scratch=WARP + 64,
 )
+# What a thread of ours keeps from one launch to the next, only to save work: no count depends on it.
+SEEN_LINES, MOST_PATTERNS = 1024, 256
+MEMO = _record("stamp", padding=7, seen=SEEN_LINES, patterns=MOST_PATTERNS * PATTERN.itemsize // 8)
 
 # The footprint has one word for each line: words written, sectors read, and the epochs in which it was touched.
 FOOTPRINT_LINES = 1 << 26
 PAGE_LINES = 512
-WRITTEN_MASK, READ_SHIFT, EPOCH_SHIFT, EPOCHS = 0xFFFFFFFF, 32, 36, 27
+READ_SHIFT, EPOCH_SHIFT, EPOCHS = 32, 36, 27
+FEW_WAVES = 4  # in a grid with fewer, epochs follow the warps and not the waves
+STRETCH = _record("first", "end", "entry")  # neighbouring lines whose words are the same
 
 # A trace has one word for each line of each request, for the first so many of each traced warp.
 TRACE_CAPACITY = 4096

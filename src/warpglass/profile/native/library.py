@@ -22,11 +22,13 @@ EXPORTS = {
     "gather_slabs": ("hooks", ["i64"]),
     "replay_l1": ("l1", ["i64"]),
     "footprint_bound": ("l2", ["i64"]),
-    "take_footprint": ("l2", ["i64"] * 3),
+    "take_footprint": ("l2", ["i64"] * 2),
     "pass_copy": ("l2", ["i64"] * 5),
-    "pass_launch": ("l2", ["i64"] * 8),
+    "pass_launch": ("l2", ["i64"] * 7),
     "place_blocks": ("placement", ["i64"] * 6),
 }
+# Inlined, these would take the registers of the path that nearly every access takes.
+OUT_OF_LINE = ("learn", "_lay_out", "_trace_lines", "_count_passes", "_interleave", "_keep")
 ENTRY = "wg_profile_function"
 
 
@@ -53,7 +55,8 @@ def addresses() -> dict[str, int]:
 
 @functools.cache
 def function(name: str) -> Any:
-    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(EXPORTS[name][1]))(addresses()[name])
+    """It keeps the GIL: most calls take microseconds, and getting it back from the launching thread takes longer."""
+    return ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(EXPORTS[name][1]))(addresses()[name])
 
 
 def _linked_text() -> str:
@@ -80,6 +83,9 @@ def _linked_text() -> str:
     for value in (*linked.functions, *linked.global_variables):
         if not value.is_declaration and value.name != ENTRY:
             value.linkage = "internal"
+    for function in linked.functions:
+        if any(f"{len(name)}{name}B" in function.name for name in OUT_OF_LINE):
+            function.add_function_attribute("noinline")
     return str(linked)
 
 

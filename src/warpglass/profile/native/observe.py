@@ -17,18 +17,27 @@ from warpglass.profile.native.layout import (
     TRACE_NEW_REQUEST,
     WARP,
 )
-from warpglass.profile.native.patterns import learn
-from warpglass.profile.native.pointers import atomic_or, compiled, count_bits, lowest_bit, words
+from warpglass.profile.native.lines import (
+    half_warp_sectors,
+    lines_of_lanes,
+    lines_of_runs,
+    touched_sectors,
+    whole_sectors,
+)
+from warpglass.profile.native.patterns import learn, recognise
+from warpglass.profile.native.pointers import atomic_or, compiled, copy_row, count_bits, lowest_bit, words
 from warpglass.profile.native.records import (
     ADDRESSES,
     COUNTS_BYTES,
     GROUP_BYTES,
+    LINE_BITS,
+    LINES,
     ORDERED,
     PATHS,
     PATTERN_BYTES,
+    PATTERNS,
     RUNS,
     SAMPLE_BYTES,
-    SCRATCH,
     SITE_BYTES,
     SPLIT_BYTES,
     block_at,
@@ -42,21 +51,15 @@ from warpglass.profile.native.records import (
 )
 
 STALL_CYCLES_PER_EPOCH = 4096
-FEW_WAVES = 4
+PATTERN_SPREAD = 37  # between a group's patterns for different numbers of lanes, as a reduction has
 
 
 @compiled
-def touched_sectors(word_mask: int) -> int:
-    """From a bit for each of a line's 32 words, a bit for each of its sectors that has any."""
-    sectors = 0
-    for sector in range(4):
-        sectors |= (((word_mask >> (8 * sector)) & 0xFF) != 0) << sector
-    return sectors
-
-
-@compiled
-def whole_sectors(word_mask: int) -> int:
-    return touched_sectors(~word_mask) ^ 0xF
+def _keep(sample_address: int, rank: int, ideal: int, mask: int, addresses: int, shift: int) -> None:
+    sample = sample_at(sample_address)
+    sample.rank, sample.mask, sample.ideal = rank, mask, ideal
+    sample.first_address = words(addresses)[lowest_bit(mask)] + shift
+    copy_row(sample_address + ADDRESSES, addresses, shift)
 
 
 @compiled
@@ -66,12 +69,9 @@ def _keep_if_costliest(
     """Among equals the first warp of the first block wins, so the choice does not depend on scheduling."""
     block = block_at(memory)
     sample_address = block.slab + recording_at(block.recording).samples_at + site * SAMPLE_BYTES
-    sample = sample_at(sample_address)
     rank = ((cost + 1) << layout.RANK_COST_SHIFT) - 1 - (block.index * WARP + warp)
-    if rank > sample.rank:
-        sample.rank, sample.mask, sample.ideal = rank, mask, ideal
-        for lane in range(WARP):
-            words(sample_address + ADDRESSES)[lane] = words(addresses)[lane] + shift
+    if rank > sample_at(sample_address).rank:
+        _keep(sample_address, rank, ideal, mask, addresses, shift)
 
 
 @compiled
@@ -93,7 +93,7 @@ def _epoch_bit(memory: int, warp: int) -> int:
     """Roughly when this is, within the launch: by the block's wave or, in a short grid, by the warp's progress."""
     block = block_at(memory)
     epoch: int = block.epoch
-    if recording_at(block.recording).waves < FEW_WAVES:
+    if recording_at(block.recording).waves < layout.FEW_WAVES:
         stalls = words(memory + PATHS)[4 * warp + layout.PATH_STALLS]
         epoch = (epoch + stalls // STALL_CYCLES_PER_EPOCH) % layout.EPOCHS
     return 1 << (layout.EPOCH_SHIFT + epoch)
@@ -110,39 +110,6 @@ def _mark(state: int, line: int, bits: int) -> None:
         bit = 1 << (line // layout.PAGE_LINES % 64)
         if not page[0] & bit:
             atomic_or(recording.footprint_pages + 8 * (line // layout.PAGE_LINES // 64), bit)
-
-
-@compiled
-def _split_into_lines(pattern_address: int, base: int) -> int:
-    """Leaves pairs of a line and its words in the pattern's scratch, and returns how many."""
-    runs, lines = words(pattern_address + RUNS), words(pattern_address + SCRATCH)
-    count = 0
-    for run in range(pattern_at(pattern_address).run_count):
-        word, end = (base + runs[2 * run]) >> 2, (base + runs[2 * run + 1] + 3) >> 2
-        while word < end:
-            line = word >> 5
-            stop = min(end, (line + 1) << 5)
-            if count == 0 or lines[2 * count - 2] != line:
-                lines[2 * count], lines[2 * count + 1] = line, 0
-                count += 1
-            lines[2 * count - 1] |= ((1 << (stop - word)) - 1) << (word & 31)
-            word = stop
-    return count
-
-
-@compiled
-def _half_warp_sectors(addresses: int, shift: int, mask: int, width: int) -> int:
-    """The first GPUs coalesce a half warp only if lane k takes word k of an aligned segment."""
-    sectors = 0
-    for first in range(0, WARP, 16):
-        lanes = mask & (0xFFFF << first)
-        if lanes:
-            start = words(addresses)[lowest_bit(lanes)] - lowest_bit(lanes) * width
-            in_order = width >= 4 and (start + shift) % (16 * width) == 0
-            for lane in range(first, first + 16):
-                in_order &= not (lanes >> lane) & 1 or words(addresses)[lane] == start + lane * width
-            sectors += width // 2 if in_order else count_bits(lanes)
-    return sectors
 
 
 @compiled
@@ -165,51 +132,89 @@ def _count_passes(memory: int, group_address: int, pattern_address: int, base: i
 
 
 @compiled
+def _trace_lines(memory: int, warp: int, site: int, pattern_address: int, first_line: int, flags: int) -> None:
+    lines, bits = words(pattern_address + LINES), words(pattern_address + LINE_BITS)
+    for index in range(pattern_at(pattern_address).line_count):
+        sectors = touched_sectors(bits[index]) | bits[index] >> layout.READ_SHIFT
+        _trace(memory, warp, site, first_line + lines[index], sectors, flags)
+        flags = 0
+
+
+@compiled
+def _lay_out(
+    memory: int, group_address: int, pattern_address: int, addresses: int, offset: int, first_line: int
+) -> None:
+    """Count the request's sectors. The pattern is left with its lines, less `first_line`, and their footprint."""
+    block, group, pattern = block_at(memory), group_at(group_address), pattern_at(pattern_address)
+    lines, line_bits = words(pattern_address + LINES), words(pattern_address + LINE_BITS)
+    operation, mask = group.operation, pattern.mask
+    coalescing = recording_at(block.recording).coalescing
+    if pattern.is_learnt:
+        line_count = lines_of_runs(pattern_address, words(addresses)[lowest_bit(mask)] + offset)
+    else:
+        line_count = lines_of_lanes(memory, pattern_address, addresses, offset, mask, group.width)
+    whole = 0xF if coalescing == layout.BY_LINES and operation == LOAD and group.space != CONSTANT else 0
+    cost = partial = word_count = 0
+    for index in range(line_count):
+        word_mask = line_bits[index]
+        sectors = whole | touched_sectors(word_mask)
+        cost += count_bits(sectors)
+        word_count += count_bits(word_mask)
+        bits = sectors << layout.READ_SHIFT if operation != STORE else 0
+        if operation != LOAD:
+            bits |= word_mask
+            partial += count_bits(sectors & ~whole_sectors(word_mask))
+        lines[index], line_bits[index] = lines[index] - first_line, bits
+    if coalescing == layout.BY_HALF_WARPS and group.space == GLOBAL:
+        cost = half_warp_sectors(addresses, offset, mask, group.width)
+    used_bytes = pattern.distinct * group.width if pattern.is_learnt else 4 * word_count
+    pattern.line_count, pattern.partial_sectors = line_count, partial
+    pattern.sectors, pattern.ideal_sectors = cost, min(cost, (used_bytes + 31) >> 5)
+
+
+@compiled
+def _phase(state: int, group_address: int, pattern_address: int, base: int) -> int:
+    """Equal for two places at which a pattern lies alike within its lines."""
+    pattern, runs = pattern_at(pattern_address), words(pattern_address + RUNS)
+    if recording_at(state).coalescing == layout.BY_HALF_WARPS:
+        return base & 0xFF  # its segments are that long
+    if group_at(group_address).operation == LOAD and pattern.is_learnt and pattern.run_count == 1:
+        # Only sectors matter, and an unrolled loop's loads often have the very sectors of the one before.
+        start = (base & 0x7F) + runs[0]
+        return int((start >> 5) * 1024 + ((start + runs[1] - runs[0] - 1) >> 5))
+    return base & 0x7F
+
+
+@compiled
 def _through_l1(memory: int, warp: int, group_address: int, pattern_address: int, addresses: int, mask: int) -> None:
     block, group, pattern = block_at(memory), group_at(group_address), pattern_at(pattern_address)
-    recording, lines = recording_at(block.recording), words(pattern_address + SCRATCH)
-    epoch = _epoch_bit(memory, warp)
-    flags, runs = TRACE_NEW_BURST, words(pattern_address + RUNS)
-    fetches_lines = recording.coalescing == layout.BY_LINES and group.operation == LOAD
-    # An unrolled loop's loads often have the very sectors of the one before.
-    may_repeat = group.operation == LOAD and pattern.run_count == 1 and block.trace_slot < 0
-    last_start = last_end = line_count = cost = partial = -1
+    recording, epoch = recording_at(block.recording), _epoch_bit(memory, warp)
+    lines, line_bits = words(pattern_address + LINES), words(pattern_address + LINE_BITS)
     for site in range(group.first_site, group.first_site + group.site_count):
         offset = site_at(recording.sites + site * SITE_BYTES).offset
         base = words(addresses)[lowest_bit(mask)] + offset
-        start, end = (base + runs[0]) >> 5, (base + runs[1] - 1) >> 5
-        if not (may_repeat and start == last_start and end == last_end):
-            line_count = _split_into_lines(pattern_address, base)
-            cost = partial = 0
-            flags |= TRACE_NEW_REQUEST
-            for index in range(line_count):
-                line, word_mask = lines[2 * index], lines[2 * index + 1]
-                sectors = 0xF if fetches_lines else touched_sectors(word_mask)
-                cost += count_bits(sectors)
-                bits = sectors << layout.READ_SHIFT if group.operation != STORE else 0
-                if group.operation != LOAD:
-                    bits |= word_mask
-                    partial += count_bits(sectors & ~whole_sectors(word_mask))
-                if group.space != LOCAL:
-                    _mark(block.recording, line, bits | epoch)
-                if block.trace_slot >= 0:
-                    _trace(memory, warp, site, line, sectors, flags)
-                    flags = 0
-        last_start, last_end = start, end
-        if recording.coalescing == layout.BY_HALF_WARPS and group.space == GLOBAL:
-            cost = _half_warp_sectors(addresses, offset, mask, group.width)
+        first_line, phase = base >> 7, _phase(block.recording, group_address, pattern_address, base)
+        if phase != pattern.phase:
+            _lay_out(memory, group_address, pattern_address, addresses, offset, first_line)
+            pattern.phase = phase
+        for index in range(pattern.line_count if group.space != LOCAL else 0):
+            _mark(block.recording, first_line + lines[index], line_bits[index] | epoch)
         counts_address = block.slab + recording.sites_at + site * COUNTS_BYTES
-        counts, ideal = counts_at(counts_address), min(cost, (pattern.distinct * group.width + 31) >> 5)
+        counts = counts_at(counts_address)
         counts.requests += 1
         counts.lanes += pattern.lanes
-        counts.cost += cost
-        counts.ideal += ideal
-        counts.lines += line_count
-        counts.wavefronts += pattern.wavefronts
-        counts.partial_sectors += partial
+        counts.cost += pattern.sectors
+        counts.ideal += pattern.ideal_sectors
+        counts.lines += pattern.line_count
+        counts.partial_sectors += pattern.partial_sectors
+        if block.trace_slot >= 0:
+            counts.banked_requests += 1
+            counts.wavefronts += pattern.wavefronts
+            flags = TRACE_NEW_REQUEST | (TRACE_NEW_BURST if site == group.first_site else 0)
+            _trace_lines(memory, warp, site, pattern_address, first_line, flags)
         if group.operation == ATOMIC:
             _count_passes(memory, group_address, pattern_address, base, counts_address)
-        _keep_if_costliest(memory, warp, site, cost, ideal, mask, addresses, offset)
+        _keep_if_costliest(memory, warp, site, pattern.sectors, pattern.ideal_sectors, mask, addresses, offset)
 
 
 @compiled
@@ -229,12 +234,8 @@ def _on_chip(memory: int, warp: int, group_address: int, pattern_address: int, a
     offset = site_at(recording.sites + group.first_site * SITE_BYTES).offset
     _keep_if_costliest(memory, warp, group.first_site, cost, ideal, mask, addresses, offset)
     if group.space == CONSTANT and block.trace_slot >= 0:
-        base = words(addresses)[lowest_bit(mask)] + offset
-        flags = TRACE_NEW_BURST | TRACE_NEW_REQUEST
-        for index in range(_split_into_lines(pattern_address, base)):
-            lines = words(pattern_address + SCRATCH)
-            _trace(memory, warp, group.first_site, lines[2 * index], touched_sectors(lines[2 * index + 1]), flags)
-            flags = 0
+        _lay_out(memory, group_address, pattern_address, addresses, offset, 0)
+        _trace_lines(memory, warp, group.first_site, pattern_address, 0, TRACE_NEW_BURST | TRACE_NEW_REQUEST)
 
 
 @compiled
@@ -253,12 +254,19 @@ def _observe_group(memory: int, warp: int, number: int, mask: int, addresses: in
     block = block_at(memory)
     recording = recording_at(block.recording)
     group_address = recording.groups + number * GROUP_BYTES
-    pattern_address = block.slab + recording.patterns_at + number * PATTERN_BYTES
+    place = (number + PATTERN_SPREAD * (WARP - count_bits(mask))) & (layout.MOST_PATTERNS - 1)
+    pattern_address = block.memo + PATTERNS + place * PATTERN_BYTES
     group = group_at(group_address)
     if group.space == LOCAL:
         _interleave(memory, warp, group.width, addresses, mask)
-    learn(block.recording, group_address, pattern_address, addresses, mask)
-    if group.space == SHARED or group.space == CONSTANT:
+    is_on_chip = group.space == SHARED or group.space == CONSTANT
+    is_repeat = recognise(block.recording, group_address, pattern_address, addresses, mask)
+    if not pattern_at(pattern_address).is_learnt:
+        # Most gathers never come again, and their lines can be found without learning them.
+        needs_only_lines = not is_on_chip and group.operation != ATOMIC and group.width >= 4 and block.trace_slot < 0
+        if is_repeat or not needs_only_lines:
+            learn(block.recording, group_address, pattern_address, addresses, mask)
+    if is_on_chip:
         _on_chip(memory, warp, group_address, pattern_address, addresses, mask)
     else:
         _through_l1(memory, warp, group_address, pattern_address, addresses, mask)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from warpglass.profile.native.layout import ALL_LANES, ATOMIC, CONSTANT, LOAD, SHARED, WARP
-from warpglass.profile.native.pointers import compiled, count_bits, lowest_bit, words
+from warpglass.profile.native.layout import ATOMIC, CONSTANT, LOAD, SHARED, WARP
+from warpglass.profile.native.pointers import compiled, copy_row, count_bits, lowest_bit, unequal_lanes, words
 from warpglass.profile.native.records import DELTAS, ORDERED, RUNS, SCRATCH, group_at, pattern_at, recording_at
 
 
@@ -132,26 +132,25 @@ def _find_runs(pattern_address: int, width: int) -> None:
 
 
 @compiled
-def learn(state: int, group_address: int, pattern_address: int, addresses: int, mask: int) -> None:
-    """Bring the pattern up to date. A group's warps nearly always repeat the last one, which is quick to see."""
-    pattern, address, deltas = pattern_at(pattern_address), words(addresses), words(pattern_address + DELTAS)
-    base = address[lowest_bit(mask)]
+def recognise(state: int, group_address: int, pattern_address: int, addresses: int, mask: int) -> bool:
+    """Whether the lanes lie as they did last time, which they nearly always do. If not, the pattern starts afresh."""
+    pattern, base, kind = pattern_at(pattern_address), words(addresses)[lowest_bit(mask)], group_at(group_address).kind
     alignment = base & (recording_at(state).bank_bytes - 1)
-    difference = (mask ^ pattern.mask) | (alignment ^ pattern.alignment)
-    if mask == ALL_LANES:
-        for lane in range(WARP):
-            difference |= (address[lane] - base) ^ deltas[lane]
-    else:
-        for lane in range(WARP):
-            difference |= ((address[lane] - base) ^ deltas[lane]) & -((mask >> lane) & 1)
-    if difference == 0:
-        return
-    for lane in range(WARP):
-        deltas[lane] = address[lane] - base
-    pattern.mask, pattern.alignment, pattern.lanes = mask, alignment, count_bits(mask)
+    moved = unequal_lanes(pattern_address + DELTAS, addresses, -base) & mask
+    if not moved | (mask ^ pattern.mask) | (alignment ^ pattern.alignment) | (kind ^ pattern.kind):
+        return True
+    copy_row(pattern_address + DELTAS, addresses, -base)
+    pattern.kind, pattern.mask, pattern.alignment, pattern.is_learnt = kind, mask, alignment, 0
+    pattern.lanes, pattern.phase = count_bits(mask), -1
+    return False
+
+
+@compiled
+def learn(state: int, group_address: int, pattern_address: int, addresses: int, mask: int) -> None:
     group = group_at(group_address)
     if group.space != CONSTANT:
         _count_wavefronts(state, group_address, pattern_address, addresses, mask)
     if group.space != SHARED or (group.operation == ATOMIC and not group.combines):
         _sort(pattern_address, mask)
         _find_runs(pattern_address, group.width)
+    pattern_at(pattern_address).is_learnt, pattern_at(pattern_address).phase = 1, -1

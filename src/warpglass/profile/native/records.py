@@ -11,6 +11,8 @@ counts_at = record_at(layout.SITE_COUNTS)
 split_at = record_at(layout.SPLIT)
 sample_at = record_at(layout.SAMPLE)
 pattern_at = record_at(layout.PATTERN)
+memo_at = record_at(layout.MEMO)
+stretch_at = record_at(layout.STRETCH)
 bucket_at = record_at(layout.BUCKET)
 l2_at = record_at(layout.L2)
 
@@ -21,9 +23,12 @@ COUNTS_BYTES = layout.SITE_COUNTS.itemsize
 SPLIT_BYTES = layout.SPLIT.itemsize
 SAMPLE_BYTES = layout.SAMPLE.itemsize
 PATTERN_BYTES = layout.PATTERN.itemsize
+MEMO_BYTES = layout.MEMO.itemsize
+STRETCH_BYTES = layout.STRETCH.itemsize
 
 PATHS = layout.offset_of(layout.BLOCK, "paths")
+SEEN, PATTERNS = (layout.offset_of(layout.MEMO, name) for name in ("seen", "patterns"))
 ADDRESSES = layout.offset_of(layout.SAMPLE, "addresses")
-DELTAS, ORDERED, RUNS, SCRATCH = (
-    layout.offset_of(layout.PATTERN, name) for name in ("deltas", "ordered", "runs", "scratch")
+DELTAS, ORDERED, RUNS, LINES, LINE_BITS, SCRATCH = (
+    layout.offset_of(layout.PATTERN, name) for name in ("deltas", "ordered", "runs", "lines", "line_bits", "scratch")
 )
