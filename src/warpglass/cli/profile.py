@@ -15,7 +15,7 @@ from warpglass import devices
 from warpglass.cli import arguments, launch, messages, outputs
 
 if TYPE_CHECKING:
-    from warpglass.profile.schema import Comparison, Profile
+    from warpglass.profile.schema import Profile
 
 OVER_BUDGET = 1
 QUIET_START_S = 5
@@ -36,25 +36,24 @@ def _list_metrics(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _output(option: str, help: str) -> typer.models.OptionInfo:
-    info: typer.models.OptionInfo = typer.Option(option, metavar="FILE", help=help)
-    return info
-
-
 def profile(
     context: typer.Context,
     words: arguments.Words = None,
     device: arguments.Device = None,
     device_count: arguments.DeviceCount = None,
     timeout: arguments.Timeout = None,
-    json_file: Annotated[Path | None, _output("--json", "Write the profile as JSON.")] = None,
-    html_file: Annotated[Path | None, _output("--html", "Write the report as one page that works offline.")] = None,
-    perfetto_file: Annotated[Path | None, _output("--perfetto", "Write the timeline for ui.perfetto.dev.")] = None,
+    json_file: Annotated[Path | None, outputs.option("--json", "Write the profile as JSON.")] = None,
+    html_file: Annotated[
+        Path | None, outputs.option("--html", "Write the report as one page that works offline.")
+    ] = None,
+    perfetto_file: Annotated[
+        Path | None, outputs.option("--perfetto", "Write the timeline for ui.perfetto.dev.")
+    ] = None,
     fail_if: Annotated[
         list[str] | None,
         typer.Option(metavar="'[KERNEL:] METRIC > N'", help="Exit with 1 if any launch meets this. May be repeated."),
     ] = None,
-    baseline: Annotated[Path | None, _output("--baseline", "Show what changed since this --json file.")] = None,
+    baseline: Annotated[Path | None, outputs.option("--baseline", "Show what changed since this --json file.")] = None,
     clock: Annotated[
         Clock,
         typer.Option(envvar="WARPGLASS_CLOCK", help="What CUDA events report: predicted time, or this machine's."),
@@ -85,11 +84,12 @@ def profile(
     outcome, result = run_profiled(job, timeout)
     if earlier:
         result["baseline"] = earlier.compare(result)
-    _write_files(result, json_file, html_file, perfetto_file)
+    console = Console(stderr=True)
     if not quiet:
-        profile_text.render(result, Console(stderr=True))
+        profile_text.render(result, console)
     if earlier:
-        _show_changes(result["baseline"], result["device"])
+        profile_text.render_changes(result, console)
+    _write_files(result, json_file, html_file, perfetto_file)
     breaches = [breach for budget in budgets for breach in budget.breaches(result)]
     for breach in breaches:
         messages.tell(breach)
@@ -165,21 +165,3 @@ def _write_files(result: "Profile", json_file: Path | None, html_file: Path | No
         from warpglass.report import perfetto
 
         outputs.write(perfetto_file, perfetto.render(result))
-
-
-def _show_changes(comparison: "Comparison", device: str) -> None:
-    lines = [f"\nSince {comparison['file']}:"]
-    if comparison["device"] != device:
-        lines.append(f"  the device was {comparison['device']}, and is now {device}")
-    lines += [f"  {name}: new" for name in comparison["added"]]
-    lines += [f"  {name}: no longer launched" for name in comparison["removed"]]
-    kernel = None
-    for change in comparison["changes"]:
-        if change["name"] != kernel:
-            kernel = change["name"]
-            lines.append(f"  {kernel}")
-        old, new = (f"{value:,.3f}".rstrip("0").rstrip(".") for value in (change["old"], change["new"]))
-        growth = f" ({change['new'] / change['old'] - 1:+.1%})" if change["old"] else ""
-        lines.append(f"    {change['metric']}: {old} -> {new}{growth}")
-    printable = ("".join(each for each in line if each.isprintable() or each == "\n") for line in lines)
-    messages.relay("\n".join([*printable, *["  nothing changed"] * (len(lines) == 1)]) + "\n")

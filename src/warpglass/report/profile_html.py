@@ -70,6 +70,8 @@ def render(profile: Profile) -> str:
         descriptions=metrics.DESCRIPTIONS,
         overview=_for_page(overview),
         details={number: _for_page(detail) for number, detail in details.items()},
+        amount=profile_words.amount,
+        growth=profile_words.growth,
         counted=counted,
         duration=duration,
     )

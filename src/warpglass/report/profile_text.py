@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from rich.console import Console
 from rich.table import Table
 
@@ -29,6 +31,26 @@ def render(profile: Profile, console: Console) -> None:
         _all_advice(profile, console)
     for note in filter(None, [ending_sentence(profile["ending"]), *profile["notes"]]):
         say(console, ("note: ", "bold yellow"), note)
+
+
+def render_changes(profile: Profile, console: Console) -> None:
+    """What differs from the profile's baseline."""
+    baseline, lines = profile["baseline"], []
+    if baseline["device"] != profile["device"]:
+        lines.append(f"the device was {baseline['device']}, and is now {profile['device']}")
+    lines += [f"{name}: new" for name in baseline["added"]]
+    lines += [f"{name}: no longer launched" for name in baseline["removed"]]
+    for name, changes in itertools.groupby(baseline["changes"], lambda change: change["name"]):
+        lines.append(name)
+        for change in changes:
+            growth = f" ({words.growth(change)})" if change["old"] else ""
+            lines.append(
+                f"  {change['metric']}: {words.amount(change['old'])} -> {words.amount(change['new'])}{growth}"
+            )
+    console.line()
+    say(console, f"Since {baseline['file']}:")
+    for line in lines or ["nothing changed"]:
+        say(console, f"  {line}")
 
 
 def _totals(profile: Profile) -> str:

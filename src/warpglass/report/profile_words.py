@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from warpglass.profile import metrics
-from warpglass.profile.schema import Metrics, Profile
+from warpglass.profile.schema import Change, Metrics, Profile
 
 
 def sectors_per_request(counts: Metrics) -> float | None:
@@ -18,6 +18,14 @@ def wavefronts_per_request(counts: Metrics) -> float | None:
     wavefronts = sum(counts.get(metrics.wavefronts(operation), 0) for operation in metrics.OPERATIONS)
     requests = sum(counts.get(metrics.shared_instructions(operation), 0) for operation in metrics.OPERATIONS)
     return wavefronts / requests if requests else None
+
+
+def amount(value: float) -> str:
+    return f"{value:,.3f}".rstrip("0").rstrip(".")
+
+
+def growth(change: Change) -> str:
+    return f"{change['new'] / change['old'] - 1:+.1%}" if change["old"] else ""
 
 
 def nature_of_times(profile: Profile) -> str:
