@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from warpglass.codegen.code import outlined
 from warpglass.codegen.instructions.fields import low_bits, shift_left, shift_right
+from warpglass.codegen.instructions.integer import LONG_INTEGERS, WORDS
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.ptx_types import BITS, INTEGERS
 from warpglass.codegen.registry import instruction
@@ -11,7 +12,6 @@ from warpglass.codegen.values import PRED, S32, U32, Value, intrinsic, minimum, 
 
 LOGICAL = BITS | {"pred"}
 LONG_BITS = frozenset({"b32", "b64"})
-LONG_INTEGERS = frozenset({"u32", "s32", "u64", "s64"})
 LOGIC = {"and": Value.__and__, "or": Value.__or__, "xor": Value.__xor__}
 
 # For each of prmt's modes, the general selector that each value of the low two bits stands for.
@@ -153,7 +153,7 @@ def bmsk(op: Operation) -> None:
     op.write(shift_left(low_bits(U32, _clamped_or_wrapped(op, 2)), _clamped_or_wrapped(op, 1)))
 
 
-@instruction("szext", types={"u32", "s32"})
+@instruction("szext", types=WORDS)
 def szext(op: Operation) -> None:
     unused = 32 - _clamped_or_wrapped(op, 2)
     op.write(shift_right(shift_left(op.source(1), unused), unused))

@@ -25,7 +25,7 @@ from warpglass.codegen.values import (
 )
 
 WORDS = frozenset({"u32", "s32"})
-CHAINED = frozenset({"u32", "s32", "u64", "s64"})
+LONG_INTEGERS = frozenset({"u32", "s32", "u64", "s64"})
 PAIRS = {"u16x2": U16, "s16x2": S16}
 
 
@@ -65,7 +65,7 @@ def add_pairs(op: Operation) -> None:
     op.write(_each_half(op, Value.__add__))
 
 
-@instruction("addc", types=CHAINED)
+@instruction("addc", types=LONG_INTEGERS)
 def addc(op: Operation) -> None:
     a, b = op.sources(count=2)
     _add_with_carry(op, a, b, op.carry())
@@ -81,7 +81,7 @@ def sub(op: Operation) -> None:
         op.write(intrinsic("ssub.sat", a, b) if _saturates(op) else a - b)
 
 
-@instruction("subc", types=CHAINED)
+@instruction("subc", types=LONG_INTEGERS)
 def subc(op: Operation) -> None:
     a, b = op.sources(count=2)
     _add_with_carry(op, a, ~b, op.carry())
@@ -128,7 +128,7 @@ def mad(op: Operation) -> None:
     _add(op, product, op.source(3, product.type))
 
 
-@instruction("madc", types=CHAINED)
+@instruction("madc", types=LONG_INTEGERS)
 def madc(op: Operation) -> None:
     product = _product(op)
     _add_with_carry(op, product, op.source(3, product.type), op.carry())

@@ -7,12 +7,11 @@ from collections.abc import Callable
 
 from warpglass.codegen.instructions.comparison import compare
 from warpglass.codegen.instructions.fields import clamp, field, limits
+from warpglass.codegen.instructions.integer import WORDS
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.registry import instruction
 from warpglass.codegen.values import S32, S64, U32, U64, Type, Value, maximum, minimum
 from warpglass.ptx import ir
-
-WORDS = frozenset({"u32", "s32"})
 
 ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {
     "vadd": Value.__add__,
