@@ -21,6 +21,8 @@ from warpglass.errors import PtxError, UnsupportedError
         ("fma.rn.f32 %d32, %f32_0, %f32_1", PtxError, "fma.rn.f32"),
         ("min.f32 %d32, %f32_0, %f32_1, %f32_2", PtxError, "min.f32"),
         ("lop3.b32 %d32, %i32_0, %i32_1, %i32_2, %i32_3", PtxError, "truth table"),
+        ("cp.async.ca.shared.global [%shared], [%i32_0], 4", PtxError, "64 bits"),
+        ("sust.p.1d.b8.trap [%i64_0, {%i32_0}], %i16_0", UnsupportedError, "sust.p.1d.b8"),
         ("vadd.u32.u32.u32 %d32, %i32_0.h10, %i32_1", PtxError, ".h10"),
     ],
 )

@@ -11,6 +11,11 @@ __global__ void slope(cudaTextureObject_t texture, float* out) {
 }
 __global__ void layer(cudaTextureObject_t texture, unsigned* out) { *out = tex2DLayered<unsigned>(texture, 0, 0, 0); }
 __global__ void write(cudaSurfaceObject_t surface, int x, int y) { surf2Dwrite(1.0f, surface, x, y); }
+__global__ void classify(const unsigned long long* handles, int* out) {
+  asm("{ .reg .pred t, s; istypep.texref t, %1; istypep.surfref s, %1; selp.u32 %0, 1, 0, t; @s add.u32 %0, %0, 2; }"
+      : "=r"(out[threadIdx.x])
+      : "l"(handles[threadIdx.x]));
+}
 __global__ void scribble(unsigned* words, int first, unsigned value) { words[first + threadIdx.x] = value; }
 
 cudaResourceDesc array_of(const float* values, size_t layers = 0) {
@@ -51,6 +56,12 @@ int main(int, char** arguments) {
     sample<<<1, 6>>>(textures, out);
     cudaDeviceSynchronize();
     for (int lane = 0; lane < 6; lane++) printf("%g ", out[lane]);
+  } else if (test == "kinds") {
+    const unsigned long long handles[] = {texture, surface, 0, (unsigned long long)out, texture + 1, ~7ull};
+    cudaMemcpy(out + 64, handles, sizeof handles, cudaMemcpyDefault);
+    classify<<<1, 6>>>((unsigned long long*)(out + 64), (int*)out);
+    cudaDeviceSynchronize();
+    for (int lane = 0; lane < 6; lane++) printf("%d ", ((int*)out)[lane]);
   } else if (test == "view") {
     cudaResourceViewDesc view = {cudaResViewFormatUnsignedInt1, 1, 1, 3, 0, 0, 1, 2};
     layer<<<1, 1>>>(texture_of(array_of(values, 3), &view), (unsigned*)out);

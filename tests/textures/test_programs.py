@@ -39,7 +39,13 @@ def test_the_drivers_references_follow_their_settings():
 
 @pytest.mark.parametrize(
     ("test", "printed"),
-    [("lanes", "1 2 -1 1 2 3 "), ("view", "40000000 "), ("destroyed-after-launch", ""), ("inside", "")],
+    [
+        ("lanes", "1 2 -1 1 2 3 "),
+        ("kinds", "1 2 0 0 0 0 "),
+        ("view", "40000000 "),
+        ("destroyed-after-launch", ""),
+        ("inside", ""),
+    ],
 )
 def test_proper_uses(test, printed):
     assert programs.output(HERE / "misuse.cu", arguments=[test]) == f"{printed}cudaSuccess\n"

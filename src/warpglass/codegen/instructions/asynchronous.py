@@ -27,7 +27,7 @@ def cp_async(op: Operation) -> None:
     size = op.immediate(2)
     if op.choices("shared", "shared::cta", "global")[1:] != ["global"] or size not in (4, 8, 16):
         raise op.malformed("it copies 4, 8 or 16 bytes from global to shared memory")
-    site, to, source, length = op.site, op.shaped(0), op.shaped(1), _source_length(op, size)
+    site, to, source, length = op.site, op.shaped(0), _global_address(op, 1), _source_length(op, size)
 
     def whole() -> None:
         memory.store(site, to, Space.SHARED, memory.load(site, source, Space.GLOBAL, U32, size // 4))
@@ -38,6 +38,13 @@ def cp_async(op: Operation) -> None:
     is_whole = (length.ne(size).ballot() & site.mask).eq(0)
     addresses = (linear.low_half(to).value().splat(), source.value().splat())
     op.code.either(is_whole, whole, lambda: _copy_padded(site, *addresses, length.splat(), size), likely=True)
+
+
+def _global_address(op: Operation, index: int) -> Shaped:
+    address = op.shaped(index)
+    if address.base.type.bits != 64:
+        raise op.malformed("a global address has 64 bits")
+    return address
 
 
 def _source_length(op: Operation, size: int) -> Value:

@@ -15,6 +15,7 @@ from warpglass.codegen.operation import Operation
 from warpglass.codegen.registry import instruction
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.site import Site
+from warpglass.codegen.spaces import accept_cache_hints
 from warpglass.codegen.values import (
     F16,
     F32,
@@ -33,7 +34,6 @@ from warpglass.codegen.values import (
 )  # fmt: skip
 
 _GEOMETRIES = ("1d", "2d", "3d", "a1d", "a2d")
-_CACHE_HINTS = ("ca", "cg", "cs", "cv", "wb", "wt")
 _REDUCTIONS: dict[str, Callable[[Value, Value], Value]] = {
     "add": Value.__add__,
     "and": Value.__and__,
@@ -52,7 +52,7 @@ class _Access:
 
 
 def _read_access(op: Operation, index: int) -> _Access:
-    op.choices(*_CACHE_HINTS)
+    accept_cache_hints(op)
     count = int(op.choice("v2", "v4", default="v1")[1])
     boundary = op.choice("trap", "clamp", "zero")
     return _Access(read_target(op, index, *_GEOMETRIES), count, boundary, op.flag("p"))
@@ -111,7 +111,8 @@ def _load(site: Site, access: _Access, type: Type) -> list[Value]:
     return for_each_texture(site, access.target.handle, load)
 
 
-@instruction("sust.b", "sust.p", result="none")
+@instruction("sust.b", result="none")
+@instruction("sust.p", types={"b32"}, result="none")
 def sust(op: Operation) -> None:
     access, values = _read_access(op, 0), [value.splat() for value in op.group(1)]
     if len(values) != access.count:

@@ -11,6 +11,7 @@ from warpglass.abi import structs
 from warpglass.abi.constants import FaultKind
 from warpglass.abi.texture import SEAL, Descriptor, Encoding
 from warpglass.codegen.operation import Operation
+from warpglass.codegen.registry import instruction
 from warpglass.codegen.site import Site, field_pointer, read_field
 from warpglass.codegen.values import F32, PTR, U32, U64, WARP, Value, maximum, minimum, select
 from warpglass.ptx import ir
@@ -38,6 +39,11 @@ class Texture:
         return field_pointer(self.pointer, Descriptor, name).element(U32, minimum(index, last)).load(U32)
 
     @property
+    def is_sampled(self) -> Value:
+        """Whether it is a texture. A surface has no sampler to set this field."""
+        return self.has("coordinate_bits")
+
+    @property
     def channels(self) -> Value:
         return maximum(minimum(self.field("channels"), CHANNELS), 1)
 
@@ -61,12 +67,17 @@ class Texture:
         return _host_pointer(site, self.field("address"), self.size)
 
 
-def _host_pointer(site: Site, address: Value, size: Value | int) -> Value:
-    """Where the host has a range of device memory, which faults unless all of it is accessible."""
+def _find(site: Site, address: Value, size: Value | int) -> tuple[Value, Value]:
+    """Where the host has a range of device memory, and whether all of it is accessible."""
     start, twin, limit = (read_field(site.block, structs.Block, f"arena_{name}") for name in ("start", "size", "limit"))
     offset = (address | twin) - start
-    site.fault_if((offset >= limit) | (offset + size > limit), FaultKind.INVALID_TEXTURE, address)
-    return (address | twin).to(PTR)
+    return (address | twin).to(PTR), (offset < limit) & (offset + size <= limit)
+
+
+def _host_pointer(site: Site, address: Value, size: Value | int) -> Value:
+    pointer, is_accessible = _find(site, address, size)
+    site.fault_if(~is_accessible, FaultKind.INVALID_TEXTURE, address)
+    return pointer
 
 
 def _open(site: Site, handle: Value) -> Texture:
@@ -74,6 +85,22 @@ def _open(site: Site, handle: Value) -> Texture:
     texture = Texture(_host_pointer(site, handle, ctypes.sizeof(Descriptor)))
     site.fault_if(texture.field("seal").ne(handle ^ SEAL), FaultKind.INVALID_TEXTURE, handle)
     return texture
+
+
+@instruction("istypep", result="varying", effects=True)
+def istypep(op: Operation) -> None:
+    """Any number may be asked about. Samplers are part of their textures, so nothing is one."""
+    code, kind, handles = op.code, op.choice("texref", "surfref", "samplerref"), op.source(1, U64)
+    found = code.variable(code.const(U32, 0))
+    if kind != "samplerref":
+        with code.each_lane(op.site.mask) as lane:
+            handle = handles.lane(lane)
+            pointer, is_accessible = _find(op.site, handle, ctypes.sizeof(Descriptor))
+            with code.when(is_accessible & (handle & 7).eq(0)):
+                texture = Texture(pointer)
+                is_kind = texture.is_sampled if kind == "texref" else ~texture.is_sampled
+                found.set(found.get() | (is_kind & texture.field("seal").eq(handle ^ SEAL)).to(U32) << lane)
+    op.write(found.get().predicates())
 
 
 def for_each_texture(site: Site, handle: Value, use: Callable[[Site, Texture], list[Value]]) -> list[Value]:
