@@ -16,6 +16,7 @@ from warpglass.ptx import ir
 
 Dimensions = tuple[int, int, int]  # 0 where the kernel is compiled for any size
 _AXES = {"x": 0, "y": 1, "z": 2}
+_SHARED_UNIT = 128  # shared memory is allocated in multiples of this
 _LANE_FUNCTIONS: dict[str, Callable[[int], int]] = {
     "%laneid": lambda lane: lane,
     "%lanemask_eq": lambda lane: 1 << lane,
@@ -24,9 +25,10 @@ _LANE_FUNCTIONS: dict[str, Callable[[int], int]] = {
     "%lanemask_gt": lambda lane: -(2 << lane),
     "%lanemask_ge": lambda lane: -(1 << lane),
 }
-# A launch without clusters has clusters of one block.
 _CONSTANTS = {
     "%nwarpid": 64,
+    "%current_graph_exec": 0,  # only graphs that the device can launch have one
+    # A launch without clusters has clusters of one block.
     "%cluster_ctaid": 0,
     "%cluster_ctarank": 0,
     "%cluster_nctaid": 1,
@@ -45,8 +47,10 @@ def read_special(site: Site, block: Dimensions, at: ir.Instruction) -> Shaped:
     assert isinstance(special, ir.Special)
     name, _, component = special.name.partition(".")
     axis = _AXES.get(component)
+    if component == "w":
+        return linear.known(site.code, U32, [0] * WARP)
     if name == "%tid" and axis is not None:
-        return thread_index(site, block, axis)
+        return _thread_index(site, block, axis)
     if name == "%ntid" and axis is not None and not block[axis]:
         return Shaped.of(read_field(site.block, Block, "shape", axis))
     if name == "%ntid" and axis is not None:
@@ -79,7 +83,7 @@ def _uniform(site: Site, block: Dimensions, name: str, axis: int | None) -> Valu
         "%nsmid": lambda: of_block("multiprocessors"),
         "%gridid": lambda: of_block("launch_number"),
         "%dynamic_smem_size": lambda: of_block("dynamic_shared_bytes"),
-        "%total_smem_size": lambda: of_block("shared_limit") - SHARED_START,
+        "%total_smem_size": lambda: of_block("shared_limit") - SHARED_START + _SHARED_UNIT - 1 & -_SHARED_UNIT,
         "%aggr_smem_size": lambda: of_block("shared_limit"),
         # Cooperative groups find the grid's barrier in these two.
         "%envreg1": lambda: (of_block("grid_barrier") >> 32).to(U32),
@@ -103,7 +107,7 @@ def _index_in_any_block(site: Site, block: Dimensions, axis: int) -> Shaped:
     return Shaped.of((thread.value() - row * width, row % height, row / height)[axis])
 
 
-def thread_index(site: Site, block: Dimensions, axis: int) -> Shaped:
+def _thread_index(site: Site, block: Dimensions, axis: int) -> Shaped:
     code, threads = site.code, block[0] * block[1] * block[2]
     step, extent = (1, block[0], block[0] * block[1])[axis], block[axis]
     if extent == 1:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from warpglass.errors import PtxError
 from warpglass.ptx import declarations
+from warpglass.ptx.instruction_set import OPCODES, nearest_opcode
 from warpglass.ptx.ir import (
     Function,
     Group,
@@ -16,7 +17,6 @@ from warpglass.ptx.ir import (
     Label,
     Operand,
     Reg,
-    Relocation,
     Signature,
     SourceLine,
     Symbol,
@@ -45,6 +45,8 @@ _ONE_VECTOR = re.compile(r"(?:([^{}]*),)?\s*\{([^{}]*)\}\s*(?:,([^{}]*))?")
 _TARGET_LISTS = (".branchtargets", ".calltargets")
 _LABELLED_DIRECTIVES = (".callprototype", *_TARGET_LISTS)
 _TAKE_BRACED_SCALARS = ("ld", "st", "ldu", "mov", "atom", "red")
+_NEVER_GUARDED = ("brx", "alloca", "stacksave", "stackrestore")  # in the IR, where a branch skips them
+_NATIVE = "native"  # our own, with which the device runtime calls the scheduler
 _NO_OPERANDS = Group("(", ())
 
 _Statement = tuple[str, str, str, str, str, str, str]
@@ -65,6 +67,7 @@ class BodyParser:
         self._line = 0
         self._body: list[Instruction | Label] = []
         self._variables: list[Variable] = []
+        self._hoisted: Iterator[str] = iter(())
         self._prototypes: dict[str, Signature] = {}
         self._target_lists: dict[str, Group] = {}
         self._labels_by_scope: list[dict[str, bool]] = [{}]  # True for a label of code, not of a directive
@@ -73,7 +76,7 @@ class BodyParser:
 
     def parse(self, span: Span) -> Function:
         statements: list[_Statement] = _STATEMENT.findall(self._unit.code, span.start, span.end)
-        self._line = span.line
+        self._line, self._hoisted = span.line, iter(self._unit.inner_data.get(span, ()))
         self._find_labels(statements)
         self._declare_parameters()
         self._declare_labels()
@@ -82,7 +85,7 @@ class BodyParser:
         for space, location, new_label, guard, name, operands, other in statements:
             self._line += space.count("\n")
             if name:
-                self._body.append(self._instruction(guard, name, operands, source))
+                self._add_instruction(guard, name, operands, source)
                 self._line += operands.count("\n") + guard.count("\n")
             elif location:
                 resolved = self._source_lines.resolve(location)
@@ -150,6 +153,9 @@ class BodyParser:
                 self._require_new(registers.name, self._scope.declare_registers(registers))
         elif tokens.peek() in _LABELLED_DIRECTIVES:
             self._labelled_directive(tokens, label)
+        elif tokens.peek() == ".extern" and tokens.peek(1) == ".func":
+            name = declarations.header(tokens, defined=False).name
+            self._scope.declare(name, Symbol(self._module_names.get(name, name)))
         elif tokens.peek() != ".pragma":
             if not tokens.peek().startswith("."):
                 raise tokens.expected("an instruction")
@@ -167,7 +173,7 @@ class BodyParser:
         if directive == ".callprototype":
             self._prototypes[label] = declarations.prototype(tokens)
             return
-        names = tokens.names()
+        names = declarations.targets(tokens)
         self._target_lists[label] = Group("{", tuple(self._symbol(name) for name in names))
         if directive == ".calltargets":
             if not all(name in self._unit.headers for name in names):
@@ -178,15 +184,14 @@ class BodyParser:
         name = variable.name
         if variable.linkage == "extern" and name in self._unit.variables:
             return
+        if variable.space in ("global", "const"):
+            hoisted = next(self._hoisted, "")
+            if variable.linkage or hoisted.partition("#")[0] != name:
+                raise self._error(f"{shown(name)} must be declared outside the function")
+            self._require_new(name, self._scope.declare(name, Symbol(self._module_names[hoisted])))
+            return
         self._require_new(name, self._scope.declare_symbol(name))
-        if self._scope.suffix or variable.relocations:
-            relocations = tuple(self._relocated(relocation) for relocation in variable.relocations)
-            variable = replace(variable, name=name + self._scope.suffix, relocations=relocations)
-        self._variables.append(variable)
-
-    def _relocated(self, relocation: Relocation) -> Relocation:
-        target = relocation.target
-        return replace(relocation, target=Symbol(self._symbol(target.name).name, target.offset))
+        self._variables.append(replace(variable, name=name + self._scope.suffix) if self._scope.suffix else variable)
 
     def _symbol(self, name: str) -> Symbol:
         found = self._scope.lookup(name)
@@ -194,7 +199,7 @@ class BodyParser:
             raise self._error(f"{shown(name)} is not declared")
         return found
 
-    def _instruction(self, guard: str, name: str, text: str, source: SourceLine | None) -> Instruction:
+    def _add_instruction(self, guard: str, name: str, text: str, source: SourceLine | None) -> None:
         if not text.endswith(";"):
             raise self._error("this statement has no ';'")
         opcode, modifiers = self._split_names.get(name) or self._split_name(name)
@@ -204,7 +209,9 @@ class BodyParser:
                 name += spaced[1]
                 text = text[spaced.end() :]
             opcode, modifiers = self._split_names.get(name) or self._split_name(name)
-            operands = OperandReader(self._tokens(text[:-1]), self._scope, self._element_size, opcode).read_all()
+            reader = OperandReader(self._tokens(text[:-1]), self._scope, self._element_size, opcode)
+            operands = reader.read_all()
+            self._body += (replace(step, ptx_line=self._line, source=source) for step in reader.steps)
             if opcode in _TAKE_BRACED_SCALARS:
                 operands = tuple(map(_without_lone_braces, operands))
         if opcode == "bra":
@@ -214,12 +221,22 @@ class BodyParser:
         elif opcode == "brx":
             operands = self._indexed_branch_operands(operands)
         predicate = self._predicate(guard) if guard else None
-        return Instruction(opcode, modifiers, operands, predicate, "!" in guard, self._line, source)
+        instruction = Instruction(opcode, modifiers, operands, predicate, "!" in guard, self._line, source)
+        if predicate and opcode in _NEVER_GUARDED:
+            past = f"#{len(self._body)}"
+            skip = Instruction("bra", (), (Symbol(past),), predicate, "!" not in guard, self._line, source)
+            self._body += (skip, replace(instruction, guard=None, guard_negated=False), Label(past))
+        else:
+            self._body.append(instruction)
 
     def _split_name(self, name: str) -> tuple[str, tuple[str, ...]]:
         if not _INSTRUCTION_NAME.fullmatch(name):
             raise self._error(f"{shown(name)} is not an instruction's name")
         opcode, *modifiers = name.split(".")
+        if opcode not in OPCODES and opcode != _NATIVE:
+            nearest = nearest_opcode(opcode)
+            advice = f"; did you mean {nearest!r}?" if nearest else ""
+            raise self._error(f"PTX has no instruction {shown(opcode)}{advice}")
         split = self._split_names[name] = opcode, tuple(modifiers)
         return split
 

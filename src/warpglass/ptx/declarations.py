@@ -11,7 +11,7 @@ from warpglass.ptx.initialisers import Initialiser
 from warpglass.ptx.ir import Header, Signature, Variable
 from warpglass.ptx.limits import MAX_EXPRESSION_DEPTH, MAX_NAMES_IN_RANGE, MAX_VARIABLE_BYTES
 from warpglass.ptx.tokens import Tokens, shown
-from warpglass.ptx.types import BITS, size_of
+from warpglass.ptx.types import BITS, OPAQUE_TYPES, size_of
 
 COMPONENTS = "xyzw"
 
@@ -60,17 +60,21 @@ def variables(tokens: Tokens) -> list[Variable]:
     qualifiers = _qualifiers(tokens)
     declared = []
     while True:
-        name = tokens.name()
-        number = _range(tokens)
-        if number is None:
-            declared.append(_variable(tokens, qualifiers, name))
-        elif number > MAX_NAMES_IN_RANGE:
-            raise tokens.error(f"{name}<{number}> is past the limit of {MAX_NAMES_IN_RANGE} variables")
-        else:
-            declared += [_variable(tokens, qualifiers, f"{name}{index}") for index in range(number)]
+        declared += [_variable(tokens, qualifiers, name) for name in _names(tokens)]
         if not tokens.accept(","):
             tokens.expect_end()
             return declared
+
+
+def targets(tokens: Tokens) -> list[str]:
+    """What follows `.branchtargets` or `.calltargets`."""
+    names = _names(tokens)
+    while tokens.accept(","):
+        names += _names(tokens)
+    tokens.expect_end()
+    if not names:
+        raise tokens.error("a list of targets cannot be empty")
+    return names
 
 
 def header(tokens: Tokens, defined: bool) -> Header:
@@ -108,6 +112,16 @@ def _range(tokens: Tokens) -> int | None:
     return number
 
 
+def _names(tokens: Tokens) -> list[str]:
+    """One name, or those that `name<N>` stands for."""
+    name, number = tokens.name(), _range(tokens)
+    if number is None:
+        return [name]
+    if number > MAX_NAMES_IN_RANGE:
+        raise tokens.error(f"{name}<{number}> is past the limit of {MAX_NAMES_IN_RANGE} names")
+    return [f"{name}{index}" for index in range(number)]
+
+
 def _qualifiers(tokens: Tokens) -> _Qualifiers:
     linkage = _linkage(tokens)
     if tokens.peek() not in _SPACES:
@@ -129,6 +143,8 @@ def _qualifiers(tokens: Tokens) -> _Qualifiers:
             raise tokens.error(f"unexpected {shown(word)} in a declaration")
     if not found.type:
         raise tokens.expected("a type")
+    if found.space == "reg" and found.type in OPAQUE_TYPES:
+        raise tokens.error(f"a register cannot be a .{found.type}; its handle is a .u64")
     if found.space == "tex":
         found.space, found.type = "global", "texref"
     return found

@@ -58,7 +58,7 @@ def _undefined(module: Module, units: Sequence[Unit]) -> dict[str, str]:
 
 def _reachable(module: Module, units: Sequence[Unit]) -> set[str]:
     """The symbols that kernels mention, directly or not. Like nvlink, we let dead code name what it likes."""
-    pending = [name for name, header in module.headers.items() if header.is_entry and header.defined]
+    pending = module.kernels
     reached = set(pending)
     while pending:
         index, local = module.origin_of(pending.pop())

@@ -9,10 +9,10 @@ from functools import cached_property
 
 from warpglass.errors import PtxError
 from warpglass.ptx.body import BodyParser
-from warpglass.ptx.ir import Function, Header, Symbol, Variable
+from warpglass.ptx.ir import Function, Header, Variable
 from warpglass.ptx.source_lines import FunctionNames
 from warpglass.ptx.symbols import SymbolTable
-from warpglass.ptx.unit import Unit
+from warpglass.ptx.unit import Unit, with_names
 
 # The text of a linked module is its units' texts with this line between them.
 _UNIT_SEPARATOR = "\n//--- warpglass: next linked unit ---\n"
@@ -68,6 +68,11 @@ class Module:
             if local in self._units[unit].headers
         }
 
+    @property
+    def kernels(self) -> list[str]:
+        """The entries that have a body."""
+        return [name for name, header in self.headers.items() if header.is_entry and header.defined]
+
     @cached_property
     def address_taken(self) -> frozenset[str]:
         """Functions named in an initial value, or as an operand of anything but a direct call."""
@@ -113,10 +118,5 @@ class Module:
         return header if name == header.name else replace(header, name=name)
 
     def _linked_variable(self, index: int, local: str) -> Variable:
-        variable = self._units[index].variables[local]
         names = self._symbols.names[index]
-        relocations = tuple(
-            replace(relocation, target=Symbol(names[relocation.target.name], relocation.target.offset))
-            for relocation in variable.relocations
-        )
-        return replace(variable, name=names[local], relocations=relocations)
+        return with_names(self._units[index].variables[local], names[local], names)

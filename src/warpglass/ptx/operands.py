@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable
 
 from warpglass.ptx import constants
-from warpglass.ptx.ir import Address, Decorated, FloatImm, Group, Imm, Operand, Reg, Sink, Special, Symbol
+from warpglass.ptx.ir import Address, Decorated, FloatImm, Group, Imm, Instruction, Operand, Reg, Sink, Special, Symbol
 from warpglass.ptx.scopes import Scope
 from warpglass.ptx.tokens import NAME, Tokens, is_name, shown
+from warpglass.ptx.types import BITS
 
 _COMPONENTS = {".x": 0, ".y": 1, ".z": 2, ".w": 3, ".r": 0, ".g": 1, ".b": 2, ".a": 3}
 _SELECTOR = re.compile(r"\.(?:b[0-7]{1,4}|h[0-3]{1,2})")
@@ -49,6 +50,7 @@ class OperandReader:
         self._scope = scope
         self._element_size = element_size
         self._opcode = opcode
+        self.steps: list[Instruction] = []  # that must run first, to compute the operands
 
     def read_all(self) -> tuple[Operand, ...]:
         return self._list("")
@@ -113,9 +115,26 @@ class OperandReader:
             return found
         if not tokens.accept("["):
             return Symbol(found.name, self._offset())
-        offset = constants.integer(tokens) * self._element_size(found.name)
+        element = self._element(found)
         tokens.expect("]")
-        return Symbol(found.name, offset) if self._opcode in ("mov", "cvta") else Address(found, offset)
+        if self._opcode in ("mov", "cvta"):
+            return element
+        return Address(found, element.offset) if isinstance(element, Symbol) else Address(element)
+
+    def _element(self, array: Symbol) -> Symbol | Reg:
+        """The address of `array[constant]` or `array[register + constant]`."""
+        size = self._element_size(array.name)
+        if not self._at_name(0):
+            return Symbol(array.name, constants.integer(self._tokens) * size)
+        index, address = self._lookup(), Reg(f"%element#{len(self.steps)}", "b64")
+        if not isinstance(index, Reg) or index.type[0] not in "bus" or BITS[index.type] > 64:
+            raise self._tokens.error("an array's index is an integer")
+        start = Symbol(array.name, self._offset() * size)
+        self.steps += (
+            Instruction("cvt", ("s64", f"s{BITS[index.type]}"), (address, index)),
+            Instruction("mad", ("lo", "s64"), (address, address, Imm(size), start)),
+        )
+        return address
 
     def _offset(self) -> int:
         return constants.integer(self._tokens) if self._tokens.peek() in ("+", "-") else 0
@@ -132,6 +151,7 @@ class OperandReader:
                 return Group("[", (base, *self._list("]")))
             address = Address(base, self._offset())
         tokens.expect("]")
+        tokens.accept(".unified")  # the variable has one address on every device, as all do here
         return address
 
 

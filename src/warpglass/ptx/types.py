@@ -10,7 +10,7 @@ BITS: Mapping[str, int] = {
     **dict.fromkeys(("b8", "u8", "s8", "e4m3", "e5m2"), 8),
     **dict.fromkeys(("b16", "u16", "s16", "f16", "bf16", "e4m3x2", "e5m2x2"), 16),
     **dict.fromkeys(("b32", "u32", "s32", "f32", "tf32", "f16x2", "bf16x2", "u16x2", "s16x2"), 32),
-    **dict.fromkeys(("b64", "u64", "s64", "f64", "f32x2", *sorted(OPAQUE_TYPES)), 64),
+    **dict.fromkeys(("b64", "u64", "s64", "f64", *sorted(OPAQUE_TYPES)), 64),
     "b128": 128,
 }
 

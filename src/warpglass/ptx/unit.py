@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from warpglass.errors import PtxError, UnsupportedError
 from warpglass.ptx import declarations
-from warpglass.ptx.ir import Header, Variable
+from warpglass.ptx.ir import Header, Symbol, Variable
 from warpglass.ptx.limits import MAX_SCOPE_DEPTH, MAX_TEXT_BYTES
 from warpglass.ptx.tokens import NAME, STRING, Tokens, error_at, shown, without_comments
 
@@ -26,6 +28,8 @@ _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _ESCAPES = re.compile(r"(?:\\(?:[0-3][0-7]{2}|[ -~]))+")
 _CONTROL_ESCAPES = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"b": b"\b", b"f": b"\f"}
 _MOVED_NAME = re.compile(rf"mov\.[bus](?:32|64)\s+{NAME}\s*,\s*([A-Za-z_$][\w$]*)")
+_MAY_DECLARE_DATA = re.compile(r"\.(?:global|const)\s")  # much quicker to search for than the next
+_DATA_DECLARATION = re.compile(r"(?:^|[;{}])[ \t]*(\.(?:global|const)\s[^;]*)", re.MULTILINE)
 _CALL_TARGETS = re.compile(r"\.calltargets([^;]*)")
 
 
@@ -53,6 +57,7 @@ class Unit:
         self.variables: dict[str, Variable] = {}
         self.headers: dict[str, Header] = {}
         self.bodies: dict[str, Span] = {}
+        self.inner_data: dict[Span, list[str]] = {}  # the variables that a body declares, in order
         self.aliases: dict[str, str] = {}
         self.sections: dict[str, list[Span]] = {}
         self.lines: dict[str, int] = {}  # where each name is declared
@@ -132,6 +137,19 @@ class Unit:
             self.lines[name] = line
         if defined:
             self.bodies[name] = self._read_block(f"the body of {shown(name)}")
+            if _MAY_DECLARE_DATA.search(self.code, *self.bodies[name][:2]):
+                self._hoist_data(self.bodies[name])
+
+    def _hoist_data(self, body: Span) -> None:
+        """Global and constant variables outlive a call, so they are the unit's, under names that nothing else has."""
+        renamed: dict[str, str] = {}
+        line, position = body.line, body.start
+        for match in _DATA_DECLARATION.finditer(self.code, body.start - 1, body.end):
+            line, position = line + self.code.count("\n", position, match.start(1)), match.start(1)
+            for variable in declarations.variables(Tokens(match[1], self.origin, line)):
+                name = renamed[variable.name] = f"{variable.name}#{len(self.variables)}@"
+                self.variables[name], self.lines[name] = with_names(variable, name, renamed), line
+                self.inner_data.setdefault(body, []).append(name)
 
     def _read_variables(self) -> None:
         line = self._line
@@ -204,6 +222,15 @@ class Unit:
 
     def _error(self, message: str) -> PtxError:
         return error_at(self.origin, self._line, message)
+
+
+def with_names(variable: Variable, name: str, targets: Mapping[str, str]) -> Variable:
+    """Renames a variable, and those of the symbols in its initial value that `targets` has."""
+    relocations = tuple(
+        replace(old, target=Symbol(targets.get(old.target.name, old.target.name), old.target.offset))
+        for old in variable.relocations
+    )
+    return replace(variable, name=name, relocations=relocations)
 
 
 def _unquoted(literal: str) -> str:
