@@ -26,6 +26,12 @@ __device__ int table[8];
 KERNEL(deviceVariable) {
     if (T < 8 + mutate) table[T] = T;  // BUG: out-of-bounds
 }
+KERNEL(pointerTable) {
+    __shared__ int front[64], back[64];
+    int *starts[2] = {front, back}, *ends[2] = {front + 64, back + 64};
+    starts[a[0]][T + mutate] = 1;  // BUG: out-of-bounds
+    ends[a[0] + 1][-1 - T] = 2;
+}
 KERNEL(carvedShared) {
     extern __shared__ char bytes[];
     double* wide = reinterpret_cast<double*>(bytes + (mutate ? 4 : 8));
@@ -46,6 +52,32 @@ KERNEL(heapLifetime) {
     if (mutate) free(own);
     b[T] = *own;  // BUG: use-after-free
     free(own);  // BUG: invalid-free
+}
+__device__ int* pairOf(int value, int* room) {
+    int own[2];
+    int* pair = room ? room : own;
+    pair[0] = pair[1] = value;
+    return pair;
+}
+KERNEL(returnedArray) {
+    int room[2];
+    b[T] = pairOf(T, mutate ? nullptr : room)[1];  // BUG: use-after-free
+}
+__device__ void pointAtOwn(int** pointer) {
+    int own = 3;
+    *pointer = &own;
+}
+KERNEL(returnedScalar) {
+    int* pointer;
+    pointAtOwn(&pointer);
+    if (mutate) b[T] = *pointer;  // BUG: use-after-free
+}
+KERNEL(othersLocal) {
+    __shared__ int* pointers[64];
+    int own = T;
+    pointers[T] = &own;
+    __syncthreads();
+    b[T] = *pointers[T ^ mutate];  // BUG: invalid-pointer
 }
 KERNEL(unsetVariable) {
     int best;
@@ -112,6 +144,38 @@ KERNEL(tiles) {
     if (!mutate) tile.sync();
     b[T] = slots[T ^ 7];  // BUG: race
 }
+KERNEL(tileOfTwoWarps) {
+    __shared__ int slots[64];
+    auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    slots[T] = T;
+    if (!mutate) tile.sync();
+    b[T] = slots[63 - T];  // BUG: race
+}
+#define SHARED(pointer) "r"(unsigned(__cvta_generic_to_shared(pointer)))
+KERNEL(copyNotAwaited) {
+    __shared__ int stages[2][64];
+    for (int i = 0; i < 2; ++i)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 4; cp.async.commit_group;"
+                     ::SHARED(stages[i] + T), "l"(a + T));
+    asm volatile("cp.async.wait_group 1;");
+    __syncthreads();
+    b[T] = stages[mutate][63 - T] + 1;  // BUG: uninitialized
+}
+KERNEL(bulkCopy) {
+    __shared__ alignas(16) int stage[64];
+    __shared__ long long barrier;
+    if (T == 0) asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::SHARED(&barrier));
+    __syncthreads();
+    if (T == 0) {
+        asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], 256;" ::SHARED(&barrier));
+        asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 256, [%2];"
+                     ::SHARED(stage), "l"(a), SHARED(&barrier));
+    }
+    for (int done = mutate; !done;)
+        asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], 0; selp.b32 %0, 1, 0, p;}"
+                     : "=r"(done) : SHARED(&barrier));
+    b[T] = stage[T] + 1;  // BUG: race
+}
 KERNEL(polledByLane) {
     __shared__ volatile int flag, data;
     if (T == 0) flag = 0;
@@ -176,18 +240,31 @@ KERNEL(lockWithoutAcquire) {
     __threadfence();
     atomicExch(a, 0);
 }
+KERNEL(othersShared) {
+    __shared__ int own;
+    if (T) return;
+    own = 1;
+    int** slot = reinterpret_cast<int**>(b) + (mutate ? 0 : blockIdx.x);
+    while (atomicCAS(a, 0, 1)) {}
+    __threadfence();
+    if (!*slot) *slot = &own;
+    a[1] += **slot;  // BUG: invalid-pointer
+    __threadfence();
+    atomicExch(a, 0);
+}
 KERNEL(gridBarrier) {
     int own = blockIdx.x * 64 + T;
     a[own] = own;
-    if (!mutate) cg::this_grid().sync();
+    if (!mutate) cg::this_grid().sync();  // GRID
     b[own] = a[N - 1 - own];  // BUG: race
 }
 
-int main(int argc, char**) {
-    bool mutate = argc > 1;
+int main(int argc, char** argv) {
+    bool mutate = argc > 1 && argv[1][0] == 'm';
     int *a, *b;
     cudaMalloc(&a, N * sizeof(int));
     cudaMalloc(&b, N * sizeof(int));
+    if (argc > 1 && !mutate) return gridBarrier<<<4, 64>>>(a, b, false), cudaDeviceSynchronize();
     void* arguments[] = {&a, &b, &mutate};
     auto run = [&](auto kernel, int blocks) {
         cudaMemset(a, 0, N * sizeof(int));
@@ -197,9 +274,10 @@ int main(int argc, char**) {
     for (auto kernel : {throughStruct, beforeStart, endPointer, deviceVariable, carvedShared, nullPointer, heapOverrun,
                         heapLifetime, unsetVariable, unsetArray, unsetField, unsetByte, unsetThroughShuffle,
                         initialiseThenAdd, addThenRead, byteNeighbours, differentValues, halfWarps, tiles, polledByLane,
-                        namedBarrier, twoBarriers, maskOmitsCaller, storesAbsentLane})
+                        namedBarrier, twoBarriers, maskOmitsCaller, storesAbsentLane, pointerTable, returnedArray,
+                        returnedScalar, othersLocal, tileOfTwoWarps, copyNotAwaited, bulkCopy})
         run(kernel, 1);
-    for (auto kernel : {blockScope, swapLoop, lastBlock, lockWithoutAcquire, gridBarrier}) run(kernel, 4);
+    for (auto kernel : {blockScope, swapLoop, lastBlock, lockWithoutAcquire, othersShared, gridBarrier}) run(kernel, 4);
     puts(cudaGetErrorName(cudaDeviceSynchronize()));
     cudaFree(a);
     cudaFree(b);

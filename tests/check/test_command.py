@@ -39,11 +39,28 @@ def test_the_report_outlives_the_program(check, line_of, mode, flags, how, statu
 
 
 @pytest.mark.parametrize(
-    ("mode", "kind", "mark"), [("deadlock", "deadlock", "WAIT"), ("dereference", "invalid-pointer", "DEREFERENCE")]
+    ("mode", "kind", "mark"),
+    [
+        ("deadlock", "deadlock", "WAIT"),
+        ("dereference", "invalid-pointer", "DEREFERENCE"),
+        ("free", "invalid-free", "FREE"),
+        ("assert", "api-error", "SYNCHRONIZE"),
+    ],
 )
 def test_what_ends_the_work_is_a_finding(check, line_of, mode, kind, mark):
     result, report = check("host.cu", mode)
     assert (result.status, kinds_and_lines(report)) == (1, {(kind, line_of[mark])})
+    assert result.stderr.count("is deadlocked") == (kind == "deadlock")
+
+
+def test_a_failed_assertion_that_the_program_notices_is_no_finding(check):
+    result, report = check("host.cu", "noticed")
+    assert (result.status, report["findings"]) == (1, []) and "failed an assertion" in result.stderr
+
+
+def test_a_grid_barrier_needs_a_cooperative_launch(check, marks):
+    ((_, line),), (_, report) = marks("kernels.cu", "(GRID)"), check("kernels.cu", "plain")
+    assert kinds_and_lines(report) == {("api-error", line)}
 
 
 def test_it_says_when_no_kernel_ran(check):

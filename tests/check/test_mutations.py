@@ -40,3 +40,8 @@ def test_findings_name_the_variable_the_thread_and_both_sides(mutated):
     assert "total = 0" in race["related"][0]["source"]
     assert [frame["function"] for frame in race["calls"]][:2] == ["initialiseThenAdd", "atomicAdd"]
     assert "parts[T % 32]" in by_kernel["unsetThroughShuffle"]["related"][0]["source"]
+
+
+def test_a_race_within_a_graph_says_so(mutated):
+    (race,) = (finding for finding in mutated["host.cu"][1]["findings"] if finding["kernel"] == "copy")
+    assert "parallel branch of the graph" in race["message"]

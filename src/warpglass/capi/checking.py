@@ -12,10 +12,12 @@ from warpglass.capi import process, process_stack
 from warpglass.capi.shim import core
 from warpglass.check import results
 from warpglass.check.checker import Checker
+from warpglass.check.host_findings import kind_of
 from warpglass.check.options import Options
 from warpglass.check.schema import Ending
 from warpglass.check.suppressions import Suppressions
 from warpglass.machine.device import Device
+from warpglass.machine.faults import Fault
 
 _MOST_EARLY_SAVES = 16
 
@@ -36,8 +38,12 @@ class ProcessCheck:
         process.at_end(self._hand_in)
 
     def attach(self, device: Device) -> None:
+        device.on_fault = self._report_fault
         if not self._is_paused:
             self.checker.attach(device)
+
+    def _report_fault(self, fault: Fault) -> None:
+        process.report_fault(fault.message, quietly=not self._is_paused and kind_of(fault) is not None)
 
     @contextlib.contextmanager
     def paused(self, devices: Callable[[], Iterable[Device]]) -> Iterator[None]:
@@ -77,13 +83,13 @@ class ProcessCheck:
     def _save_early(self) -> None:
         self._saves += 1
         if self.part and self._saves <= _MOST_EARLY_SAVES:
-            with contextlib.suppress(OSError):  # the command may be over, and its folder gone
+            with contextlib.suppress(OSError):  # the last save says so, unless the command is over
                 results.save_part(self.part, self._results(), is_final=False)
 
     def _hand_in(self, ending: process.Ending) -> None:
         found = self._results(at_exit=ending == "exit")
         if self.part:
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(FileNotFoundError):
                 results.save_part(self.part, found, is_final=True)
         else:
             self._print(found, Ending(how=ending, status=None, signal=None))

@@ -7,6 +7,8 @@ import mmap
 import threading
 from dataclasses import dataclass
 
+from warpglass.alignment import round_up
+from warpglass.check import fresh_pages
 from warpglass.check.detector import Buffers, Detector
 from warpglass.check.host_watch import HostWatch, clear_touched
 from warpglass.check.native import operations
@@ -14,12 +16,14 @@ from warpglass.check.native import records as r
 from warpglass.check.native.language import Bytes
 from warpglass.check.native.library import compiled
 from warpglass.machine.address_space import Allocation, Kind
-from warpglass.machine.allocator import GRANULE, round_up
+from warpglass.machine.allocator import GRANULE
 from warpglass.machine.arena import arena
 
 _PADDING = 256
 _MOST_HELD, _MOST_HELD_BYTES = 4096, 16 << 30
 _STARTS_UNSET = ("", "heap")  # purposes
+_MOST_LOOKS = 16  # at the pages of a managed allocation that stays untouched
+FREED_BY_PROGRAM = ("", "array")  # purposes
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Allocations:
         self._maker_numbers: dict[Maker, int] = {}
         self._by_start: dict[int, Tracked] = {}  # in the arena, live or held
         self._unset: set[Tracked] = set()
+        self._untouched: dict[Tracked, int] = {}  # managed ones, and how many more looks each is worth
         self._stale: list[Tracked] = []  # freed, though queued work may still use their shadows
         self._held: collections.deque[tuple[int, int]] = collections.deque()
         self._held_bytes = 0
@@ -73,13 +78,20 @@ class Allocations:
             region.is_loose = allocation.purpose == "mapping"
             is_fresh = allocation.kind is Kind.DEVICE and allocation.purpose in _STARTS_UNSET
             region.is_set = is_old or not is_fresh or allocation.graph_block is not None
+            region.is_host_visible = allocation.kind is not Kind.DEVICE
             clear_touched(region)
             self.live[allocation] = tracked = Tracked(
                 allocation, maker, region, buffers, not (is_old or region.is_loose)
             )
+            if (
+                allocation.kind is Kind.MANAGED
+                and not (is_old or allocation.purpose)
+                and fresh_pages.make_fresh(region.start, region.size)
+            ):
+                region.is_set, self._untouched[tracked] = False, _MOST_LOOKS
             if not region.is_set:
                 self._unset.add(tracked)
-            if allocation.kind is not Kind.DEVICE:
+            if region.is_host_visible:
                 self.host_visible[allocation] = tracked
             self._publish(tracked)
 
@@ -102,10 +114,11 @@ class Allocations:
                 return
             self.host_visible.pop(allocation, None)
             self._unset.discard(tracked)
+            self._untouched.pop(tracked, None)
             self._watch.forget(tracked.region)
             state, region = self._state, tracked.region
             region.freed_at, region.freed_by = next_operation, caller
-            if not allocation.purpose:
+            if allocation.purpose in FREED_BY_PROGRAM:
                 self.freed_makers.add(tracked.maker)
             is_the_hosts = not arena().holds(region.start)
             for slot in range(state.host_range_count if is_the_hosts else 0):
@@ -139,6 +152,15 @@ class Allocations:
             return r.Region(state.pages[(arena().host_address(address) - state.arena_start) >> r.PAGE_SHIFT])
         regions = (tracked.region for tracked in list(self.host_visible.values()))
         return next((region for region in regions if 0 <= address - region.start < region.size), r.Region(0))
+
+    def review_untouched(self, *, host_may_write: bool) -> None:
+        """Before an operation. Managed memory counts as set once anything has touched it, or the host still may."""
+        with self._lock:
+            for tracked, looks in list(self._untouched.items()):
+                self._untouched[tracked] = looks - 1
+                if host_may_write or not looks or not fresh_pages.is_fresh(tracked.region.start, tracked.region.size):
+                    tracked.region.is_set = True
+                    del self._untouched[tracked]
 
     def assume_all_set(self) -> None:
         with self._lock:

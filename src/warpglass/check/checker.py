@@ -6,14 +6,17 @@ import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from warpglass.check.monitor import DeviceObserver, Monitor
+from warpglass.check.leaks import find_leaks
+from warpglass.check.monitor import Monitor
 from warpglass.check.native import heap
 from warpglass.check.native import records as r
 from warpglass.check.native.library import compiled
+from warpglass.check.observer import DeviceObserver
 from warpglass.check.options import Options
 from warpglass.check.places import HostStack
 from warpglass.check.results import Results, merge_findings
 from warpglass.check.trace import MOST_LINES, Tracer
+from warpglass.check.wording import Wording
 from warpglass.errors import WarpglassError
 from warpglass.machine.address_space import address_space
 from warpglass.machine.faults import user_line
@@ -50,7 +53,7 @@ class Checker:
         traced = self._options.traced
         self._monitor = monitor = Monitor(traced, stack)
         monitor.on_finding = on_finding
-        self._tracer = traced and Tracer(monitor.detector.state, traced, monitor.programs, monitor.wording.name_address)
+        self._tracer = traced and Tracer(monitor.detector.state, traced, monitor.programs, monitor.things.name_address)
         self._observers: dict[Device, Observer] = {}
         self.without_device: Observer = DeviceObserver(monitor, None)
 
@@ -91,8 +94,10 @@ class Checker:
             for tracked in list(monitor.allocations.live.values()):
                 compiled(heap.report_leaks)(state, tracked.region)
         problems = _without_consequences(monitor.detector.problems())
-        described = map(monitor.wording.finding, itertools.filterfalse(self._is_the_librarys, problems))
-        findings = merge_findings([*monitor.host.findings(), *described, *monitor.host.leaks(leaks)])
+        wording = Wording(monitor.programs, monitor.callers, monitor.things)
+        described = map(wording.finding, itertools.filterfalse(self._is_the_librarys, problems))
+        leaked = find_leaks(monitor.allocations, monitor.callers, leaks)
+        findings = merge_findings([*monitor.host.findings(), *monitor.failed_calls.findings(), *described, *leaked])
         return Results(findings=findings, launches=monitor.launches, notes=self._notes())
 
     def _is_the_librarys(self, problem: r.Problem) -> bool:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from warpglass.check.allocations import Allocations
 from warpglass.check.detector import Detector
+from warpglass.check.failed_calls import FailedCalls
 from warpglass.check.host_findings import HostFindings
 from warpglass.check.host_watch import HostWatch
 from warpglass.check.native import operations
@@ -24,13 +25,11 @@ from warpglass.check.ordering import HOST, Ordering
 from warpglass.check.places import Callers, HostStack
 from warpglass.check.probe import CheckProbe
 from warpglass.check.programs import CheckedProgram
-from warpglass.check.wording import Wording
-from warpglass.errors import CudaError
+from warpglass.check.things import Things
 from warpglass.machine.address_space import Allocation
 from warpglass.machine.arena import arena
 from warpglass.machine.engine import Box
-from warpglass.machine.observer import Observer
-from warpglass.machine.work import Copy, Fill, HostCall, Launch, in_host_call
+from warpglass.machine.work import Copy, Fill, HostCall, in_host_call
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
@@ -47,23 +46,30 @@ class Monitor:
         self.detector, self.callers, self.watch = Detector(), Callers(stack), HostWatch(is_on=stack is not None)
         self.allocations, self.ordering = Allocations(self.detector, self.watch), Ordering(self.detector.state)
         self.programs: dict[int, CheckedProgram] = {}
-        self.wording = Wording(self.programs, self.callers, self.allocations)
-        self.host = HostFindings(self.callers, self.allocations, self.wording)
+        self.things = Things(self.programs, self.callers, self.allocations)
+        self.host = HostFindings(self.callers, self.allocations, self.things)
+        self.failed_calls = FailedCalls(self.callers)
         self.launches = 0
         self.has_called_libraries = False
         self.lock = threading.RLock()
         self.on_finding: Callable[[], None] | None = None  # called when there may be a new cause
         self._probes = (CheckProbe(traced),)
-        self._issuing: set[Stream] = set()
+        self._issuing: dict[int, Stream] = {}  # by thread: its work may not have reached the queue yet
         self._busy: dict[Stream, bool] = {}  # and whether its work may wait for the host or another stream
         self._slow: set[int] = set()  # programs that outlasted our patience
         self._last: tuple[Stream, r.Operation] | None = None
+        self._heeded = r.Operation(0)
         self._known_causes = 0
 
-    def _begin(self, stream: Stream) -> r.Operation:
+    def _prepare(self, stream: Stream, *, may_wait: bool) -> None:
         self.judge_touches()
         self.watch.open_pages()
-        self._busy.setdefault(stream, False)
+        self._issuing[threading.get_ident()] = stream
+        self._busy[stream] = self._busy.get(stream, False) or may_wait
+        self.allocations.review_untouched(host_may_write=any(self._busy.values()))
+
+    def _begin(self, stream: Stream, *, may_wait: bool = False) -> r.Operation:
+        self._prepare(stream, may_wait=may_wait)
         operation = self.ordering.issue(stream)
         operation.caller = self.callers.current()
         self._last = (stream, operation)
@@ -73,13 +79,8 @@ class Monitor:
         program = self._program(launcher)
         stream.device.engine.probe_child = self._launch_child
         with self.lock:
-            operation = self._begin(stream)
-            self._issuing.add(stream)
-            self._busy[stream] |= bool(program.layout["has_polls"])
+            operation = self._begin(stream, may_wait=bool(program.layout["has_polls"]))
             return self._probed(launcher, program, operation)
-
-    def launched(self, stream: Stream) -> None:
-        self._issuing.discard(stream)
 
     def _launch_child(self, launcher: Launcher) -> Launcher:
         return self._probed(launcher, self._program(launcher), self.ordering.issue_from_device())
@@ -108,11 +109,21 @@ class Monitor:
                 transfer.to = self._place(transfer, 0, work.to, work.to_allocation)
                 transfer.source = self._place(transfer, 3, work.source, work.source_allocation)
                 transfer.is_remembered = not work.is_waited_for
-            run = functools.partial(compiled(operations.run_transfer), operation, transfer)
-            if stream.queue.idle:
-                run()
-            else:
-                stream.queue.call(run)
+            _run_in_order(stream, operation, transfer)
+            if not any(region and region.is_host_visible for region in (transfer.to, transfer.source)):
+                del self._issuing[threading.get_ident()]  # no page can be closed on it, and no call may follow it
+
+    def free(self, stream: Stream, allocation: Allocation) -> None:
+        """It races with whatever a write would."""
+        with self.lock:
+            if self.ordering.host_follows_all():
+                return
+            operation = self._begin(stream)
+            transfer = self._new_transfer(operation, r.FREES)
+            transfer.to = self.allocations.region_of(allocation)
+            transfer.width, transfer.height, transfer.depth = allocation.size, 1, 1
+            _run_in_order(stream, operation, transfer)
+            del self._issuing[threading.get_ident()]
 
     def _new_transfer(self, operation: r.Operation, manner: int) -> r.Transfer:
         operation.manners = self.ordering.buffers.words([manner, manner | r.WRITES])
@@ -127,9 +138,7 @@ class Monitor:
 
     def call(self, stream: Stream, call: HostCall) -> None:
         with self.lock:
-            self.judge_touches()
-            self.watch.open_pages()
-            self._busy[stream] = self._busy.get(stream, False) or not call.is_library
+            self._prepare(stream, may_wait=not call.is_library)
             if call.is_library:
                 self.allocations.assume_all_set()
                 self.has_called_libraries = True
@@ -141,6 +150,7 @@ class Monitor:
         with self.lock:
             may_wait = any(waits and not each.queue.idle for each, waits in self._busy.items())
             last = self._last[1].program if self._last and self._last[0] is stream else 0
+            self._issuing.pop(threading.get_ident(), None)
         if in_host_call():
             return
         if not may_wait:
@@ -165,37 +175,47 @@ class Monitor:
     def _tidy(self) -> None:
         """When nothing is running: watch what the host has not waited for, and drop what is no longer needed."""
         with self.lock:
-            self._busy = {
-                each: waits for each, waits in self._busy.items() if each in self._issuing or not each.queue.idle
-            }
+            self._issuing.pop(threading.get_ident(), None)
+            issuing = set(self._issuing.values())
+            self._busy = {each: waits for each, waits in self._busy.items() if each in issuing or not each.queue.idle}
+            self._heed_signals()
             if self._busy:
                 return
             if self._last:
-                (stream, operation), self._last = self._last, None
+                (_, operation), self._last = self._last, None
                 regions = (tracked.region for tracked in list(self.allocations.host_visible.values()))
-                # A kernel with fences may be handing its results to the host by itself.
-                self.watch.note_work(regions, stream, operation.number, is_watched=not operation.has_ordering)
+                self.watch.note_work(regions, operation)
             is_over = self.ordering.host_follows_all()
             if self.ordering.count > _MOST_OPERATIONS and not is_over:
-                self.detector.state.limits |= r.HISTORY_FORGOTTEN if len(self.ordering.streams()) > 1 else 0
+                self.detector.state.limits |= r.HISTORY_FORGOTTEN if self.ordering.track_count > 2 else 0
                 is_over = True
             if is_over and self.ordering.count:
                 self.ordering.forget()
+                self._heeded = r.Operation(0)
             self.allocations.drop_stale()
             self.watch.close_pages(self.ordering.host_follows)
         self.announce()
 
+    def _heed_signals(self) -> None:
+        """A kernel may hand its results to the host by itself, in ways that we cannot follow."""
+        signaller = latest = self.detector.state.signallers
+        while signaller and signaller != self._heeded:
+            self.ordering.tell_host(signaller)
+            signaller = signaller.next_signaller
+        self._heeded = latest
+
     def announce(self) -> None:
-        causes = self.detector.state.problem_count + len(self.host)
+        causes = self.detector.state.problem_count + len(self.host) + len(self.failed_calls)
         if causes != self._known_causes and self.on_finding:
             self._known_causes = causes
             self.on_finding()
 
     def judge_touches(self) -> None:
         """Before the host's clock moves on."""
+        self._heed_signals()
         for touch in self.watch.take_touches():
             region, caller = self.allocations.region_near(touch.address), self.callers.number(touch.stack)
-            if touch.is_fatal or (region and region.freed_at):
+            if touch.is_fatal or (region and region.freed_at and touch.address < region.start + region.size):
                 self.host.touched(touch, caller)
             elif region and touch.address < region.start + region.size:
                 operation = self.ordering.issue(HOST)
@@ -206,55 +226,9 @@ class Monitor:
                 compiled(operations.run_transfer)(operation, transfer)
 
 
-class DeviceObserver(Observer):
-    """`device` is None for the calls that a thread makes before it has one."""
-
-    def __init__(self, monitor: Monitor, device: Device | None) -> None:
-        self._monitor, self._device = monitor, device
-
-    def allocated(self, allocation: Allocation) -> None:
-        self._monitor.allocations.add(allocation, self._monitor.callers.current())
-
-    def freed(self, allocation: Allocation) -> None:
-        monitor = self._monitor
-        with monitor.lock:
-            monitor.judge_touches()
-            monitor.allocations.remove(allocation, monitor.callers.current(), monitor.ordering.next_number)
-
-    def copying(self, stream: Stream, copy: Copy) -> None:
-        self._monitor.transfer(stream, copy)
-
-    def filling(self, stream: Stream, fill: Fill) -> None:
-        self._monitor.transfer(stream, fill)
-
-    def launcher(self, stream: Stream, launch: Launch) -> Launcher:
-        return self._monitor.launch(stream, launch.launcher)
-
-    def launched(self, stream: Stream, launch: Launch) -> None:
-        self._monitor.launched(stream)
-
-    def calling(self, stream: Stream, call: HostCall) -> None:
-        self._monitor.call(stream, call)
-
-    def issued(self, stream: Stream) -> None:
-        self._monitor.finish(stream)
-
-    def recorded(self, stream: Stream, event: Event) -> None:
-        with self._monitor.lock:
-            self._monitor.ordering.record(stream, event)
-
-    def waiting(self, stream: Stream, cause: Event | Stream) -> None:
-        with self._monitor.lock:
-            self._monitor.ordering.follow(stream, cause)
-
-    def synchronized(self, what: Event | Stream | None) -> None:
-        assert self._device
-        self._monitor.synchronized(self._device, what)
-
-    def failed(self, function: str, error: CudaError) -> None:
-        if self._device is None or self._device.fault is None:  # after a fault, every call fails
-            self._monitor.host.failed(function, error)
-            self._monitor.announce()
-
-    def error_read(self) -> None:
-        self._monitor.host.error_read()
+def _run_in_order(stream: Stream, operation: r.Operation, transfer: r.Transfer) -> None:
+    run = functools.partial(compiled(operations.run_transfer), operation, transfer)
+    if stream.queue.idle:
+        run()
+    else:
+        stream.queue.call(run)

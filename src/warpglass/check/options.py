@@ -31,9 +31,6 @@ class Traced:
         block, thread = ([*map(int, part.split(",")), 0, 0] for part in match.groups())
         return Traced((block[0], block[1], block[2]), (thread[0], thread[1], thread[2]))
 
-    def is_in(self, grid: Dim3, block: Dim3) -> bool:
-        return all(index < size for index, size in zip((*self.block, *self.thread), (*grid, *block), strict=True))
-
     def place(self, block: Dim3) -> tuple[int, int, int, int]:
         """The block's index, and the thread's number in a block of this shape."""
         x, y, z = self.thread

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import ctypes
 import math
 from typing import NamedTuple, TypedDict
 
-from warpglass.abi.constants import WINDOWS
+from warpglass.abi.constants import SHARED_START, WINDOWS
+from warpglass.check.detector import Buffers
 from warpglass.check.native import records as r
-from warpglass.check.native.language import Words
 from warpglass.check.places import NOWHERE, Whereabouts, place_at
 from warpglass.check.schema import Frame
 from warpglass.machine.faults import user_line
@@ -26,8 +25,13 @@ class Notes(TypedDict):
     strings: list[str]
     frames: list[tuple[int, int, int, int, int]]  # file, line, column, function, and the calling frame or -1
     sites: list[tuple[int, int, int, str]]  # frame or -1, PTX line if there is no frame, manner, name
-    variables: list[tuple[str, str, int, str, str, int]]  # as in Variable; those that origins number come first
+    variables: list[
+        tuple[str, str, int, str, str, int, int, int]
+    ]  # as in Variable; those that origins number come first
     has_ordering: bool
+    has_system_fence: bool
+    has_copies: bool
+    uses_reserved_shared: bool  # as cooperative groups' tiles of several warps do
     is_optimised: bool
 
 
@@ -38,6 +42,8 @@ class Variable(NamedTuple):
     name: str
     file: str
     line: int
+    first_site: int  # it is alive at the sites from this one, up to the next
+    end_site: int
 
 
 class CheckedProgram:
@@ -46,9 +52,14 @@ class CheckedProgram:
         self.notes: Notes = program.description.notes["check"]
         self.layout = program.description.program
         self.variables = [Variable(*fields) for fields in self.notes["variables"]]
-        bounds = [(WINDOWS[each.space], each.size) for each in self.variables if each.space in ("shared", "local")]
-        self.bounds = (ctypes.c_int64 * (2 * len(bounds)))(*(number for pair in bounds for number in pair))
-        self.manners = (ctypes.c_int64 * len(self.notes["sites"]))(*(site[2] for site in self.notes["sites"]))
+        self._buffers = Buffers()
+        self.manners = self._buffers.words([site[2] for site in self.notes["sites"]])
+        self.numbered = [each for each in self.variables if each.space in ("shared", "local")]  # by origins
+        self._declared = self._buffers.new(r.Declared, len(self.numbered))
+        for index, each in enumerate(self.numbered):
+            record = self._declared[index]
+            record.window, record.size = WINDOWS[each.space], each.size
+            record.first_site, record.end_site = each.first_site, each.end_site
 
     @property
     def name(self) -> str:
@@ -65,14 +76,22 @@ class CheckedProgram:
     def describe_launch(self, operation: r.Operation, launcher: Launcher) -> None:
         operation.program, operation.threads = self.number, math.prod(self.block)
         operation.grid_x, operation.grid_y = launcher.grid[:2]
-        operation.has_ordering = self.notes["has_ordering"]
-        operation.manners = Words(ctypes.addressof(self.manners))
-        operation.variables, operation.variable_count = Words(ctypes.addressof(self.bounds)), len(self.bounds) // 2
+        operation.has_ordering, operation.has_system_fence = self.notes["has_ordering"], self.notes["has_system_fence"]
+        operation.manners, operation.variables, operation.variable_count = (
+            self.manners,
+            self._declared,
+            len(self.numbered),
+        )
+        operation.shared_start = 0 if self.notes["uses_reserved_shared"] else SHARED_START
         operation.shared_end = self.layout["shared_bytes"] + launcher.shared_bytes
         operation.dynamic_shared_bytes = launcher.shared_bytes
 
     def site_name(self, site: int) -> str:
         return self.notes["sites"][site][3]
+
+    def has_warp_function_at(self, source: ir.SourceLine | None) -> bool:
+        frames = (frame for frame, _, _, name in self.notes["sites"] if name == WARP_FUNCTION)
+        return source is not None and source in map(self._line, frames)
 
     def source(self, site: int) -> ir.SourceLine | None:
         return self._line(self.notes["sites"][site][0])

@@ -66,11 +66,7 @@ def save_part(path: Path, results: Results, *, is_final: bool) -> None:
     cache.write_atomically(path, json.dumps({**results, "notes": notes}).encode())
 
 
-def saved_parts(folder: Path) -> list[Results]:
-    return [json.loads(path.read_bytes()) for path in sorted(folder.glob(f"*{_SUFFIX}"))]
-
-
-def take_parts(folder: Path, but: Path | None) -> list[Results]:
+def take_parts(folder: Path, but: Path | None = None) -> list[Results]:
     """The saved parts, less one. They are removed, so that they are not reported twice."""
     paths = [path for path in sorted(folder.glob(f"*{_SUFFIX}")) if path != but]
     parts = [json.loads(path.read_bytes()) for path in paths]

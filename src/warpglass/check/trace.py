@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from warpglass.abi import structs
-from warpglass.abi.constants import LOCAL_WINDOW, SHARED_WINDOW
+from warpglass.abi.constants import LOCAL_WINDOW, SHARED_WINDOW, WINDOWS
 from warpglass.check.native import records as r
 from warpglass.check.native.language import Words
 from warpglass.codegen import jit
@@ -69,9 +69,9 @@ class Tracer:
 
     def _where(self, program: CheckedProgram, address: int, origin: int) -> str:
         index, window = (origin - r.VARIABLE) >> 32, address >> 32 << 32
-        if 0 <= index < len(program.bounds) // 2:
-            variable = program.variables[index]
-            offset = address - program.bounds[2 * index] - origin % 2**32
+        if 0 <= index < len(program.numbered):
+            variable = program.numbered[index]
+            offset = address - WINDOWS[variable.space] - origin % 2**32
             return f"{variable.name or f'{variable.space} memory'} + {offset}"
         return f"{_WINDOW_NAMES[window]} + {address - window}" if window in _WINDOW_NAMES else self._name(address)
 

@@ -2,36 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
-from warpglass.check.allocations import Allocations
 from warpglass.check.native import records as r
-from warpglass.check.places import NOWHERE, Callers, Whereabouts, place_at, related
+from warpglass.check.places import NOWHERE, Callers, Whereabouts, related
 from warpglass.check.programs import CheckedProgram, unflatten
-from warpglass.check.schema import Finding, Kind, Related, Subject
-from warpglass.machine.address_space import Kind as MemoryKind
-from warpglass.machine.arena import arena
-from warpglass.machine.names import variable_name
+from warpglass.check.schema import Finding, Kind, Related
+from warpglass.check.things import Things, counted
 
 NULL_PAGE = 1 << 16
-THE_LOAD = "the unset value is read here"
 
-_SPACES = {
-    MemoryKind.DEVICE: "global",
-    MemoryKind.MANAGED: "managed",
-    MemoryKind.PINNED: "pinned",
-    MemoryKind.REGISTERED: "host",
-}
 _BOUNDS_FIX = "Compare the index with the number of elements, using <, and check that sizes are given in bytes."
 _DYNAMIC_FIX = "Give the launch enough dynamic shared memory: the third value in <<< >>> is in bytes, not elements."
 _SET_FIXES = {
     "shared": "Shared memory starts with old contents: write every element that is read, then call __syncthreads().",
     "global": "Set the memory first, with cudaMemset, a copy or a kernel that covers every element that is read.",
+    "managed": "cudaMallocManaged does not clear its memory: set it first, on the host or with cudaMemset.",
 }
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+_COPY_FIX = "Write every element that is read. If an asynchronous copy does, wait for it before the barrier."
 
 
 def new_finding(kind: Kind, where: Whereabouts, message: str, fix: str, count: int = 1) -> Finding:
@@ -41,34 +27,9 @@ def new_finding(kind: Kind, where: Whereabouts, message: str, fix: str, count: i
     )  # fmt: skip
 
 
-@dataclass
-class Thing:
-    """A variable or allocation, described."""
-
-    phrase: str
-    subject: Subject | None = None
-    places: list[Related] = field(default_factory=list)
-    is_dynamic: bool = False
-
-    def attach_to(self, finding: Finding) -> Finding:
-        finding["subject"] = self.subject
-        finding["related"] += [place for place in self.places if place["file"]]
-        return finding
-
-    def position(self, size: int) -> str:
-        """Of an access that does not fit."""
-        assert self.subject
-        offset, end = self.subject["offset"] or 0, self.subject["size"]
-        if offset < 0:
-            return f"starts {counted(-offset, 'byte')} before {self.phrase}"
-        if (offset + 4096) % 2**32 < 4096 + end and offset >= 2**31:
-            return f"is far past the end of {self.phrase}, as when an unsigned index goes below zero"
-        if offset < end:
-            return f"runs {counted(offset + size - end, 'byte')} past the end of {self.phrase}"
-        return f"is {counted(offset - end, 'byte') if offset > end else 'just'} past the end of {self.phrase}"
-
-
 def _deed(manner: int) -> str:
+    if manner & (r.TEXEL | r.FREES):
+        return "texture fetch" if manner & r.TEXEL else "free"
     return "atomic operation" if manner & r.ATOMIC else "write" if manner & r.WRITES else "read"
 
 
@@ -77,8 +38,8 @@ def _a(noun: str) -> str:
 
 
 class Wording:
-    def __init__(self, programs: dict[int, CheckedProgram], callers: Callers, allocations: Allocations) -> None:
-        self._programs, self._callers, self._allocations = programs, callers, allocations
+    def __init__(self, programs: dict[int, CheckedProgram], callers: Callers, things: Things) -> None:
+        self._programs, self._callers, self._things = programs, callers, things
 
     def finding(self, problem: r.Problem) -> Finding:
         describe = {
@@ -93,7 +54,7 @@ class Wording:
         }.get(problem.kind, self._bad_access)
         return describe(problem)
 
-    # Who and what
+    # Who
 
     def _where(self, actor: r.Actor) -> Whereabouts:
         return self._programs[actor.program].locate(actor.site) if actor.program else self._callers.locate(actor.caller)
@@ -118,67 +79,13 @@ class Wording:
         place = self._callers.locate(actor.caller).place if actor.program else NOWHERE
         return [related(place, note)] if place["file"] else []
 
-    def allocation(self, description: int, size: int, offset: int | None, freed_by: int | None = None) -> Thing:
-        maker = self._allocations.makers[description]
-        space, (word, _, symbol) = _SPACES[maker.kind], maker.purpose.partition(" ")
-        if word == "variable":
-            known = (each for program in list(self._programs.values()) for each in program.variables)
-            variable = next((each for each in known if each.symbol == symbol), None)
-            name, space = variable_name(symbol), "constant" if variable and variable.space == "const" else space
-            places = [related(place_at(variable.file, variable.line), "declared here")] if variable else []
-            phrase = f"the {size:,}-byte {space} variable `{name}`"
-            return Thing(phrase, Subject(name=name, space=space, size=size, offset=offset), places)
-        noun = maker.purpose or {"global": "allocation", "host": "registered range"}.get(space, f"{space} allocation")
-        places = [related(self._callers.locate(maker.caller).place, "allocated here")]
-        if freed_by is not None:
-            places.insert(0, related(self._callers.locate(freed_by).place, "freed here"))
-        return Thing(f"the {size:,}-byte {noun}", Subject(name="", space=space, size=size, offset=offset), places)
-
-    def region(self, region: r.Region, address: int | None = None) -> Thing:
-        offset = None if address is None else address - region.start
-        return self.allocation(region.description, region.size, offset, region.freed_by if region.freed_at else None)
-
-    def name_address(self, address: int) -> str:
-        """Briefly, for a trace."""
-        region = self._allocations.region_near(address)
-        if not region:
-            return f"{address % 2**64:#x}"
-        thing = self.region(region)
-        name = thing.subject["name"] if thing.subject else ""
-        if not name and thing.places[-1]["line"]:
-            name = f"<allocated at line {thing.places[-1]['line']}>"
-        return f"{name or f'{region.start:#x}'} + {arena().host_address(address) - region.start}"
-
-    def _thing(self, problem: r.Problem) -> Thing:
-        subject = problem.subject
-        size, offset = subject.size, problem.address - subject.start
-        if subject.kind == r.ALLOCATION:
-            was_freed = problem.kind == r.USE_AFTER_FREE
-            return self.allocation(subject.number, size, offset, subject.freed_by if was_freed else None)
-        if subject.kind == r.HEAP_CHUNK:
-            places = [related(self._programs[subject.number].locate(subject.site).place, "allocated here")]
-            if subject.freed_by:
-                freed = self._programs[subject.freed_in].locate(subject.freed_by - 1)
-                places.insert(0, related(freed.place, "freed here"))
-            phrase = f"the {size:,}-byte block from device malloc"
-            return Thing(phrase, Subject(name="", space="heap", size=size, offset=offset), places)
-        if subject.kind == r.DECLARED:
-            variable = self._programs[problem.actor.program].variables[subject.number]
-            sort = f"{'' if variable.size else 'dynamic '}{variable.space}"
-            phrase = f"the {size:,}-byte {sort} variable" + (f" `{variable.name}`" if variable.name else "")
-            places = [related(place_at(variable.file, variable.line), "declared here")]
-            named = Subject(name=variable.name, space=variable.space, size=size, offset=offset)
-            return Thing(phrase, named, places, is_dynamic=not variable.size)
-        if subject.kind == r.NOTHING:
-            return Thing("memory")
-        space, owner = ("shared", "block") if subject.kind == r.SHARED_MEMORY else ("local", "thread")
-        return Thing(f"the {owner}'s {space} memory", Subject(name="", space=space, size=size, offset=offset))
-
     # The kinds
 
     def _bad_access(self, problem: r.Problem) -> Finding:
-        thing, address, size = self._thing(problem), problem.address % 2**64, problem.actor.manner & r.SIZE_MASK
-        access = f"{_a(_deed(problem.actor.manner))} of {counted(size, 'byte')}"
+        thing, address, size = self._things.of(problem), problem.address % 2**64, problem.actor.manner & r.SIZE_MASK
+        access = _a(_deed(problem.actor.manner)) + (
+            "" if problem.actor.manner & r.TEXEL else f" of {counted(size, 'byte')}"
+        )
         if problem.kind == r.OUT_OF_BOUNDS:
             position = thing.position(size) if thing.subject else f"at {address:#x} is outside every allocation"
             fix = _DYNAMIC_FIX if thing.is_dynamic else _BOUNDS_FIX
@@ -190,6 +97,18 @@ class Wording:
         elif problem.kind == r.USE_AFTER_FREE:
             fix = "Free memory only after its last use, and update every copy of a pointer that is reallocated."
             finding = self._start(problem, "use-after-free", f"{access} uses {thing.phrase} after it was freed.", fix)
+        elif problem.kind == r.USE_AFTER_RETURN:
+            message = f"{access} uses {thing.phrase} after its function has returned."
+            fix = "Return the value itself, or let the caller declare the variable and pass a pointer to it."
+            finding = self._start(problem, "use-after-free", message, fix)
+        elif problem.kind == r.FOREIGN_POINTER:
+            owner = "block's shared" if problem.subject.kind == r.SHARED_MEMORY else "thread's local"
+            fix = (
+                "Such a pointer means nothing outside its own thread or block: put the data in memory that both reach."
+            )
+            return self._start(
+                problem, "invalid-pointer", f"{access} goes through a pointer to another {owner} memory.", fix
+            )
         elif abs(problem.address) < NULL_PAGE << 8:
             fix = "Allocate the memory before the launch, and check that the allocation succeeded."
             finding = self._start(problem, "invalid-pointer", f"{access} goes through a null pointer.", fix)
@@ -205,13 +124,14 @@ class Wording:
         return finding
 
     def _uninitialized(self, problem: r.Problem) -> Finding:
-        program, thing, source = self._programs[problem.actor.program], self._thing(problem), problem.other.site
+        program, thing, source = self._programs[problem.actor.program], self._things.of(problem), problem.other.site
         name, is_load = program.site_name(source), bool(program.manners[source])
         what = f"a value from {thing.phrase}" if thing.subject else f"the variable `{name}`" if name else "a value"
         space = thing.subject["space"] if thing.subject else ""
         fix = _SET_FIXES.get(space, "Give it a value on every path that leads here, best where it is declared.")
+        fix = _COPY_FIX if space == "shared" and program.notes["has_copies"] else fix
         finding = self._start(problem, "uninitialized", f"{what} is used before anything has set it.", fix)
-        note = "declared here" if name and not is_load else THE_LOAD
+        note = "declared here" if name and not is_load else "the unset value is read here"
         finding["related"].append(related(program.locate(source).place, note))
         return finding if name else thing.attach_to(finding)
 
@@ -239,11 +159,17 @@ class Wording:
         return finding
 
     def _race(self, problem: r.Problem) -> Finding:
-        thing, mine, theirs = self._thing(problem), problem.actor, problem.other
+        thing, mine, theirs = self._things.of(problem), problem.actor, problem.other
         who, fix = _parties(problem)
         deed, other_deed = _deed(mine.manner), _deed(theirs.manner)
-        by = "" if mine.program else " by the host" if mine.manner & r.BY_HOST else " by a copy or fill"
-        preposition = {"read": "of", "write": "to"}.get(deed, "on")
+        by = (
+            ""
+            if mine.program or mine.manner & r.FREES
+            else " by the host"
+            if mine.manner & r.BY_HOST
+            else " by a copy or fill"
+        )
+        preposition = {"atomic operation": "on", "write": "to", "texture fetch": "from"}.get(deed, "of")
         message = f"{_a(deed)} {preposition} {thing.phrase}{by} races with {_a(other_deed)} by {who}."
         finding = self._start(problem, "race", message, fix)
         finding["related"].append(self._also(theirs, f"the {other_deed} that it races with"))
@@ -259,7 +185,7 @@ class Wording:
         return thing.attach_to(finding)
 
     def _invalid_free(self, problem: r.Problem) -> Finding:
-        thing, subject = self._thing(problem), problem.subject
+        thing, subject = self._things.of(problem), problem.subject
         if subject.kind != r.HEAP_CHUNK:
             message = "Device code frees memory that device malloc did not give it."
         elif subject.freed_by:
@@ -282,6 +208,9 @@ def _parties(problem: r.Problem) -> tuple[str, str]:
     if mine.manner & r.BY_HOST:
         who = "a kernel" if theirs.program else "an asynchronous copy or fill"
         return f"{who} that the host has not waited for", "Call cudaStreamSynchronize or cudaEventSynchronize first."
+    if problem.detail and mine.graph and mine.graph == theirs.graph:
+        who = f"{'a kernel' if theirs.program else 'a copy or fill'} in a parallel branch of the graph"
+        return who, "Make one node depend on the other; in a capture, join the streams with an event."
     if problem.detail:
         who = f"{'a kernel' if theirs.program else 'a copy or fill'} in another stream"
         return who, "Use one stream for both, or join the streams with cudaEventRecord and cudaStreamWaitEvent."

@@ -74,9 +74,9 @@ def check(
     program_arguments = arguments.program_arguments(context)
     job = prepare(words or [], program_arguments, device=device, device_count=device_count, environment=environment)
     outcome, report = run_checked(job, timeout, accepted, [*(words or []), *program_arguments])
-    _write_files(report, json_file, sarif_file, html_file)
     if not quiet:
         findings_text.render(report, Console(stderr=True))
+    _write_files(report, json_file, sarif_file, html_file)
     raise typer.Exit(exit_status(outcome, report, error_exitcode))
 
 
@@ -118,7 +118,7 @@ def run_checked(
 
     with launch.run_folder() as folder:
         outcome = launch.execute(job, folder, timeout=timeout)
-        parts = results.saved_parts(folder)
+        parts = results.take_parts(folder)
     if outcome.program_status and job.environment.get("WARPGLASS_LEAKS") != Leaks.ALL:
         for part in parts:  # a program that gives up does not tidy up
             part["findings"] = [finding for finding in part["findings"] if finding["kind"] != "leak"]

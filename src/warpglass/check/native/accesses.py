@@ -8,7 +8,7 @@ from warpglass.check.native.basics import block_of, draft, name_subject, report
 from warpglass.check.native.definedness import track_bytes, track_locals, unset_locals_of
 from warpglass.check.native.language import Halves, lane_count, lowest_lane, native
 from warpglass.check.native.races import check_races
-from warpglass.check.native.records import Block, Pattern, Region, Rows
+from warpglass.check.native.records import Block, Operation, Pattern, Region, Rows
 from warpglass.check.native.shortcuts import read_one_word, read_shared
 from warpglass.check.native.synchronization import communicate, next_tick
 from warpglass.check.native.targets import find_target
@@ -33,6 +33,15 @@ def note_touched(region: Region, start: int, end: int, is_write: bool) -> None:
 
 
 @native
+def note_signal(operation: Operation, manner: int) -> None:
+    """If the host may be polling for this write."""
+    is_flag = manner & (r.VOLATILE | r.SYSTEM_SCOPE) != 0 or (manner & r.STRONG != 0 and operation.has_ordering)
+    if (is_flag or operation.has_system_fence) and not operation.has_signalled:
+        operation.has_signalled, operation.next_signaller = True, operation.state.signallers
+        operation.state.signallers = operation
+
+
+@native
 def admit(block: Block, mask: int, base: int, found: int) -> int:
     """These lanes are inside the target. Gives READ_UNSET as `read_flags` does."""
     access, target = block.access, block.target
@@ -46,6 +55,8 @@ def admit(block: Block, mask: int, base: int, found: int) -> int:
             note_touched(region, access.offset + access.pattern.low, end, manner & r.WRITES != 0)
             if manner & (r.WRITES | r.STRONG) == r.WRITES:
                 block.warps[access.warp].unfenced |= mask
+            if region.is_host_visible and manner & r.WRITES:
+                note_signal(block.operation, manner)
     elif target.subject.kind != r.NOTHING:
         access.offset = base - LOCAL_WINDOW
         return track_locals(block, mask, found)

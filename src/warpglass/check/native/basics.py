@@ -97,7 +97,7 @@ def run_at(state: State, tick: int) -> Run:
 @native
 def cast_actor(actor: Actor, operation: Operation, block: int, thread: int, site: int) -> None:
     actor.program, actor.caller, actor.site = operation.program, operation.caller, site
-    actor.manner = operation.manners[site]
+    actor.manner, actor.graph = operation.manners[site], operation.graph
     actor.block, actor.thread, actor.grid_x, actor.grid_y = block, thread, operation.grid_x, operation.grid_y
 
 

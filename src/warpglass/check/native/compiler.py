@@ -201,7 +201,7 @@ def _compile(function: Callable[..., Any]) -> Any:
 
 
 def build() -> bytes:
-    functions = library.native_functions()
+    functions = language.NATIVE_FUNCTIONS
     for teach in (_teach_pointers, _teach_fields, _teach_indexing, _teach_intrinsics):
         teach()
     for function in language.C_FUNCTIONS:

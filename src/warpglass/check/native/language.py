@@ -143,6 +143,16 @@ def sigaction(number: int, action: int, old_action: int) -> None:
 
 
 @from_c
+def pthread_self() -> int:
+    return int(_only_compiled())
+
+
+@from_c
+def pthread_kill(thread: int, number: int) -> None:
+    _only_compiled()
+
+
+@from_c
 def backtrace(addresses: int, capacity: int) -> None:
     _only_compiled()
 

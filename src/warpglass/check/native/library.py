@@ -12,7 +12,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
-from warpglass.check.native import accesses, heap, host_faults, language, operations, synchronization, warp_masks
+from warpglass.check.native import (
+    accesses,
+    copies,
+    heap,
+    host_faults,
+    language,
+    operations,
+    synchronization,
+    targets,
+    warp_masks,
+)
 from warpglass.codegen import jit
 from warpglass.errors import WarpglassError
 from warpglass.toolchain import cache
@@ -24,13 +34,9 @@ def symbol_of(function: Callable[..., Any]) -> str:
     return f"wgc_{function.__name__}"
 
 
-def native_functions() -> list[Callable[..., Any]]:
-    return language.NATIVE_FUNCTIONS
-
-
 def entry_points() -> list[Callable[..., Any]]:
     """What kernels, the scheduler and Python call."""
-    modules = (accesses, heap, host_faults, operations, synchronization, warp_masks)
+    modules = (accesses, copies, heap, host_faults, operations, synchronization, targets, warp_masks)
     return [function for module in modules for function in module.ENTRY_POINTS]
 
 

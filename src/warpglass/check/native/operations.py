@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from warpglass.abi import structs
-from warpglass.abi.constants import SHARED_WINDOW
+from warpglass.abi.constants import SHARED_START, SHARED_WINDOW
 from warpglass.check.native import records as r
 from warpglass.check.native.accesses import note_touched
 from warpglass.check.native.basics import HOOK_MEMORY, advance, block_of, fill_bytes, fill_words, forget_history, zeroed
@@ -18,8 +18,10 @@ from warpglass.check.native.language import (
     pthread_mutex_lock,
     pthread_mutex_unlock,
 )
-from warpglass.check.native.races import follows, forget_accesses, prepare_plane, rival_planes, slot_for, visit_range
+from warpglass.check.native.order import follows
+from warpglass.check.native.races import rival_planes, visit_range
 from warpglass.check.native.records import Block, Operation, Region, State, Thread, Transfer
+from warpglass.check.native.slots import forget_accesses, prepare_plane, slot_for
 from warpglass.check.native.targets import aim
 
 # The sites of a transfer, or of the host's own access
@@ -74,6 +76,7 @@ def forget_operations(state: State) -> None:
     """None is queued or running."""
     forget_history(state)
     state.first_started, state.last_started, state.running = Operation(0), Operation(0), 0
+    state.signallers = Operation(0)
 
 
 @native
@@ -101,6 +104,8 @@ def reset_memory(block: Block, operation: Operation, local_bytes: int) -> None:
         shared.size, shared.set_bytes = operation.shared_end, Bytes(0)
     if shared.set_bytes:
         fill_bytes(shared.set_bytes, shared.size, 0)
+    if operation.shared_start == 0 and set_bytes_of(block.state, shared):  # its users clear only the bits they need
+        fill_bytes(shared.set_bytes, SHARED_START, 1)
     shared.has_weak_strong = False
     if local_bytes != block.local_bytes:
         block.local_bytes = local_bytes
@@ -121,6 +126,9 @@ def begin_block(resident: int) -> None:
     block.barrier_tick, block.deferred_count = block.tick, 0
     fill_words(block.barrier_sites, 16, 0)
     fill_words(block.barrier_waiters, 16, 0)
+    for warp in range(r.LANES if block.has_copied else 0):
+        block.warps[warp].copy_count = 0
+    block.has_copied = False
     if operation.has_ordering:
         block.known, block.seen_wide, block.released.tick, block.released.tree = 0, 0, 0, 0
         fill_words(block.barrier_known, 16, 0)
@@ -229,6 +237,7 @@ def drop_blocks(state: State) -> None:
         for warp in range(r.LANES):
             free(block.warps[warp].unset_locals)
             free(block.warps[warp].lane_ticks)
+            free(block.warps[warp].copies)
         free(block.threads)
         free(block.deferred)
         free(block)

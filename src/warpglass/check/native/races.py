@@ -1,123 +1,24 @@
-"""Races: each access is compared, by happens-before, with the earlier ones that its cells remember.
-
-A cell is a word, or a byte in a small region that is used by the byte. It remembers two accesses of each class. Where
-more are unordered, it keeps the two whose threads are furthest apart, since whatever follows both follows the rest.
-"""
+"""Races: each access is compared, by happens-before, with the earlier ones that its cells remember."""
 
 from __future__ import annotations
 
 from warpglass.check.native import records as r
 from warpglass.check.native.basics import cast_actor, draft, name_subject, report, run_at, zeroed
-from warpglass.check.native.knowledge import knows
-from warpglass.check.native.language import WORD, Words, free, highest_lane, lowest_lane, native
-from warpglass.check.native.records import Block, Deferred, Operation, Region
+from warpglass.check.native.language import WORD, Words, highest_lane, lowest_lane, native
+from warpglass.check.native.order import is_ordered, is_plainly_before, is_plainly_ordered, site_of, thread_of, tick_of
+from warpglass.check.native.records import Block, Deferred, Region
+from warpglass.check.native.slots import (
+    class_of,
+    live_slot,
+    manner_of,
+    prepare_plane,
+    remember_cell,
+    slot_for,
+    split_cells,
+)
 
 LARGEST_BY_BYTE = 256 << 10
 _DEFERRED_BYTES = Deferred.BYTES
-
-
-@native
-def tick_of(slot: int) -> int:
-    return slot >> r.TICK_SHIFT
-
-
-@native
-def thread_of(slot: int) -> int:
-    return (slot >> r.THREAD_SHIFT) & r.THREAD_MASK
-
-
-@native
-def site_of(slot: int) -> int:
-    return (slot >> r.SITE_SHIFT) & r.SITE_MASK
-
-
-@native
-def class_of(manner: int) -> int:
-    return (r.STRONG_READ if manner & r.STRONG else r.PLAIN_READ) + (r.PLAIN_WRITE if manner & r.WRITES else 0)
-
-
-@native
-def plane_of(block: Block, region: Region, plane: int) -> Words:
-    """Null if there is no memory for it."""
-    if region.planes[plane] == 0:
-        region.planes[plane] = zeroed(block.state, WORD * ((region.size >> region.cell_shift) + 1))
-    return Words(region.planes[plane])
-
-
-@native
-def forget_accesses(region: Region) -> None:
-    for plane in range(r.PLANES):
-        free(region.planes[plane])
-        region.planes[plane], region.latest[plane] = 0, 0
-    region.cell_shift = 2
-
-
-@native
-def split_cells(block: Block, region: Region) -> None:
-    region.cell_shift = 0
-    for plane in range(r.PLANES):
-        words = Words(region.planes[plane])
-        region.planes[plane] = 0
-        if words and plane_of(block, region, plane):
-            cells = Words(region.planes[plane])
-            for index in range(region.size):
-                slot = words[index >> 2]
-                cells[index] = slot | r.WHOLE_CELL if slot >> (index & 3) & 1 else 0
-        free(words)
-
-
-@native
-def follows(later: Operation, earlier: Operation) -> bool:
-    return earlier.stream < later.clock_length and later.clock[earlier.stream] >= earlier.number
-
-
-@native
-def is_plainly_before(slot: int, thread: int, floor: int, own_from: int, barrier: int, synced: int, now: int) -> bool:
-    """The common reasons for an order. It has no branches, so that loops over cells become vector code."""
-    tick, other = tick_of(slot), thread_of(slot)
-    is_ordered_here = (tick < barrier) | (other == thread) | ((other ^ thread < r.LANES) & (tick < synced))
-    return (tick < floor) | ((tick >= own_from) & (tick <= now) & is_ordered_here)
-
-
-@native
-def is_plainly_ordered(block: Block, slot: int, thread: int) -> bool:
-    access, synced = block.access, block.warps[thread >> 5].synced_tick
-    return is_plainly_before(slot, thread, access.floor, access.own_from, block.barrier_tick, synced, block.tick)
-
-
-@native
-def is_ordered(block: Block, slot: int, thread: int) -> bool:
-    """Whether the slot's access happens before what the thread does now."""
-    if is_plainly_ordered(block, slot, thread):
-        return True
-    state, tick, other, owner = block.state, tick_of(slot), thread_of(slot), block.owner
-    if not block.access.own_from <= tick <= block.tick:
-        run = run_at(state, tick)
-        if run.operation != block.operation:
-            return follows(block.operation, run.operation)
-        owner = run.owner
-    if owner == block.owner:
-        warp, is_same_warp = block.warps[thread >> 5], other ^ thread < r.LANES
-        if tick < block.barrier_tick or other == thread or (is_same_warp and tick < warp.synced_tick):
-            return True
-        if is_same_warp and warp.lane_ticks and tick < warp.lane_ticks[(thread & 31) * r.LANES + (other & 31)]:
-            return True
-    if not block.operation.has_ordering:
-        return False
-    return knows(state, block.known, owner, other, tick) or knows(
-        state, block.threads[thread].known, owner, other, tick
-    )
-
-
-@native
-def live_slot(block: Block, region: Region, plane: int, cell: int) -> int:
-    slot = Words(region.planes[plane])[cell] if region.planes[plane] else 0
-    return slot if tick_of(slot) >= block.access.floor else 0
-
-
-@native
-def manner_of(block: Block, slot: int) -> int:
-    return run_at(block.state, tick_of(slot)).operation.manners[site_of(slot)]
 
 
 @native
@@ -217,52 +118,6 @@ def check_cell(block: Block, region: Region, cell: int, bytes: int, thread: int,
 
 
 @native
-def distance(a: int, b: int, own_from: int) -> int:
-    """Between the threads of two slots: 0 in one warp, 1 in one block, else 2."""
-    is_foreign = (tick_of(a) < own_from) | (tick_of(b) < own_from)
-    return 2 if is_foreign else 1 if thread_of(a) ^ thread_of(b) >= r.LANES else 0
-
-
-@native
-def is_read_elsewhere(block: Block, slot: int, own_from: int) -> bool:
-    """By another block of a launch that has no fences. Whatever follows that read follows all of the launch's."""
-    operation = block.operation
-    return not operation.has_ordering and max(operation.first_tick, block.state.floor) <= tick_of(slot) < own_from
-
-
-@native
-def remember_cell(block: Block, region: Region, cell: int, plane: int, mine: int) -> None:
-    """The first plane keeps the latest write, or the earliest read that nothing has superseded."""
-    firsts, thread = Words(region.planes[plane]), thread_of(mine)
-    first = firsts[cell]
-    if first >> r.SITE_SHIFT == mine >> r.SITE_SHIFT:
-        firsts[cell] = first | mine
-        return
-    is_wider = plane == r.PLAIN_READ and region != block.shared and mine & ~first & r.WHOLE_CELL == 0
-    if is_wider and is_read_elsewhere(block, first, block.access.own_from):
-        return
-    is_covered = first & ~mine & r.WHOLE_CELL == 0 or tick_of(first) < block.access.floor
-    if is_covered and (plane == r.PLAIN_WRITE or is_plainly_ordered(block, first, thread)):
-        firsts[cell] = mine
-        return
-    kept, spare = first, mine
-    if plane & r.PLAIN_WRITE:
-        kept, spare = mine, first
-        firsts[cell] = mine
-    seconds, own_from = plane_of(block, region, plane + 1), block.access.own_from
-    if seconds:
-        second = seconds[cell]
-        is_nearer = distance(kept, second, own_from) <= distance(kept, spare, own_from)
-        if is_nearer or is_plainly_ordered(block, second, thread):
-            seconds[cell] = spare
-
-
-@native
-def slot_for(block: Block, thread: int) -> int:
-    return block.access.tick << r.TICK_SHIFT | thread << r.THREAD_SHIFT | block.access.site << r.SITE_SHIFT
-
-
-@native
 def visit_range(block: Block, region: Region, start: int, end: int, thread: int, rivals: int, plane: int) -> None:
     """One thread's access. It is remembered unless `plane` is negative."""
     shift, mine = region.cell_shift, slot_for(block, thread)
@@ -332,12 +187,6 @@ def visit_lanes(block: Block, region: Region, mask: int, rivals: int) -> None:
         mask &= mask - 1
         start = access.offset + pattern.offsets[lane]
         visit_range(block, region, start, start + size, access.warp * r.LANES + lane, rivals, plane)
-
-
-@native
-def prepare_plane(block: Block, region: Region, plane: int) -> bool:
-    region.latest[plane] = max(region.latest[plane], block.access.tick)
-    return plane_of(block, region, plane) != 0
 
 
 @native

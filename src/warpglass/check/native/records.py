@@ -25,13 +25,17 @@ HAS_VALUES = 1 << 26  # these three say which of the Rows are filled in
 HAS_UNSET = 1 << 27
 HAS_ORIGINS = 1 << 28
 BY_HOST = 1 << 29  # the program's own code, and not a copy
+SYSTEM_SCOPE = 1 << 30
+TEXEL = 1 << 31  # a texture fetch, of which only the first byte is checked
+FREES = 1 << 32  # a stream frees the memory, which counts as a write
 
 # `access` answers with the lanes that may go ahead, and this if Rows.unset says that some read unset bytes.
 READ_UNSET = 1 << 32
 
-# A pointer's origin is 0 for none, an address in its allocation, or VARIABLE + (index << 32) + the variable's start.
+# A pointer's origin is 0 for none, its value when it was loaded, or VARIABLE + (index << 32) + the variable's start.
 VARIABLE = 1 << 60
 MIXED_ORIGIN = -1
+FOREIGN_ORIGIN = 1  # another thread's local memory, or another block's shared memory
 
 # A register's shadow: a bit for each unset byte, these flags, and the site that the value came from.
 UNSET_BYTES = 0xFF
@@ -49,6 +53,7 @@ PLANES = 8
 # Problem.kind
 OUT_OF_BOUNDS, MISALIGNED, USE_AFTER_FREE, INVALID_POINTER, INVALID_FREE, UNINITIALIZED, RACE = range(1, 8)
 DIVERGENT_BARRIER, MASK_OMITS_CALLER, MASKS_DIFFER, ABSENT_LANE, HEAP_LEAK = range(8, 13)
+USE_AFTER_RETURN, FOREIGN_POINTER = range(13, 15)
 
 # Subject.kind
 NOTHING, ALLOCATION, DECLARED, HEAP_CHUNK, SHARED_MEMORY, LOCAL_MEMORY = range(6)
@@ -63,11 +68,13 @@ MOST_RUNS = 1 << 22
 MOST_NODES = 1 << 22
 LOCATIONS = 1 << 20
 MOST_DEFERRED = 1 << 14
+MOST_COPIES = 1 << 12  # that one warp has not waited for
 UNSET_READS = 16
 MOST_HOST_RANGES = 1 << 12
 MOST_WATCHES = 1 << 14
 MOST_TOUCHES = 1 << 12
 TOUCH_FRAMES = 24
+STEPPED_PAGES = 4  # that one instruction of the host's may reach
 
 
 class Pattern(Record):
@@ -110,6 +117,7 @@ class Region(Record):
     freed_at: int  # the first operation that may not use it, or 0
     freed_by: int
     is_loose: bool  # pointers may run on into its neighbours
+    is_host_visible: bool
     is_set: bool  # every byte counts as initialised
     set_bytes: Bytes
     chunks: Chunk
@@ -142,6 +150,7 @@ class Target(Record):
 class Actor(Record):
     program: int  # Python's number for the compiled kernel; 0 for the host's own work
     caller: int  # and for the host's call
+    graph: int
     site: int
     manner: int
     block: int
@@ -161,6 +170,16 @@ class Problem(Record):
     subject: Annotated[Subject, 1]
 
 
+class Declared(Record):
+    """A shared or local variable."""
+
+    window: int
+    size: int  # 0 for dynamic shared memory
+    start: int  # its generic address, if the kernel has said; else 0
+    first_site: int  # it is alive at the sites from this one, up to the next
+    end_site: int
+
+
 class Operation(Record):
     """A launch, copy or fill, or a touch by the host."""
 
@@ -168,20 +187,25 @@ class Operation(Record):
     number: int
     program: int
     caller: int
-    stream: int  # an index into clocks
-    clock: Words  # for each stream, the last operation that happens before this one
+    graph: int  # numbers the launch of a graph that it is part of, or 0
+    track: int  # an index into clocks
+    clock: Words  # for each track, the last operation that happens before this one
     clock_length: int
-    cursor: Words  # the stream's own: every operation that started up to this one is ordered before it
+    cursor: Words  # the track's own: every operation that started up to this one is ordered before it
     next_started: Operation
+    has_signalled: bool
+    next_signaller: Operation
     first_tick: int
     horizon: int  # every access before this tick happens before this operation
     grid_x: int
     grid_y: int
     threads: int
     has_ordering: bool  # fences, acquires, releases or partial barriers
+    has_system_fence: bool
     manners: Words  # by site
-    variables: Words  # the window and size of each
+    variables: Declared
     variable_count: int
+    shared_start: int
     shared_end: int
     dynamic_shared_bytes: int
 
@@ -234,12 +258,25 @@ class Thread(Record):
     wide: Annotated[Release, 1]
 
 
+class Copy(Record):
+    """One lane's `cp.async`, until the lane waits for it."""
+
+    lane: int
+    site: int
+    offset: int  # in shared memory
+    size: int
+    set_bytes: int  # a bit for each
+    commits: int  # by the lane, since then
+
+
 class Warp(Record):
     synced_tick: int  # of the last __syncwarp of all lanes
     lane_ticks: Words  # [a * LANES + b]: lane a follows lane b's accesses before this tick
     unfenced: int  # lanes that have written global memory since their last fence
     fenced: int
     unset_locals: Bytes
+    copies: Copy
+    copy_count: int
 
 
 class Deferred(Record):
@@ -297,6 +334,7 @@ class Block(Record):
     unset_reads: Annotated[UnsetRead, UNSET_READS]
     deferred: Deferred
     deferred_count: int
+    has_copied: bool
     thread_capacity: int
     threads: Thread
     warps: Annotated[Warp, LANES]
@@ -332,6 +370,7 @@ class State(Record):
     candidate: Annotated[Problem, 1]
     limits: int
     heap_frees: int
+    signallers: Operation  # a list of those whose writes may have told the host something, latest first
 
 
 class Transfer(Record):
@@ -349,25 +388,44 @@ class Transfer(Record):
 class Touch(Record):
     """A fault of the host's."""
 
-    address: int
+    address: int  # 0 if it aborted
     is_write: bool
     is_fatal: bool
     instruction: int
     frames: Annotated[Words, TOUCH_FRAMES]
 
 
+class Range(Record):
+    """Protected pages, and the bytes in them that matter."""
+
+    start: int
+    end: int
+    first: int
+    last: int  # past the end, as `end` is
+    protection: int
+
+
 class Watch(Record):
     page_size: int
     twin_start: int
     twin_end: int
-    context_instruction: int  # where a ucontext_t has these two, in words; 0 if it has not
+    context_instruction: int  # where a ucontext_t has these four, in words; 0 if it has not
     context_error: int
-    old_action: Annotated[Words, 32]
-    ranges: Words
+    context_flags: int
+    context_mask: int
+    old_fault_action: Annotated[Words, 32]
+    old_abort_action: Annotated[Words, 32]
+    old_trap_action: Annotated[Words, 32]
+    trap_action: Annotated[Words, 32]
+    stepper: int  # the thread whose accesses may be let through one by one, or 0
+    steps_left: int
+    stepped: Annotated[Range, STEPPED_PAGES]
+    stepped_count: int
+    ranges: Range
     range_count: int
     touches: Touch
     touch_count: int
 
 
-lay_out(Pattern, Rows, Chunk, Region, Subject, Target, Actor, Problem, Operation, Run, Node, Location, Release)
-lay_out(Thread, Warp, Deferred, UnsetRead, Access, Block, State, Transfer, Touch, Watch)
+lay_out(Pattern, Rows, Chunk, Region, Subject, Target, Actor, Problem, Declared, Operation, Run, Node, Location)
+lay_out(Release, Thread, Copy, Warp, Deferred, UnsetRead, Access, Block, State, Transfer, Touch, Range, Watch)

@@ -6,8 +6,8 @@ from warpglass.abi.constants import SHARED_WINDOW
 from warpglass.check.native import records as r
 from warpglass.check.native.definedness import LONGEST_SCAN, are_all_set
 from warpglass.check.native.language import Bytes, Words, native
-from warpglass.check.native.races import is_read_elsewhere
 from warpglass.check.native.records import Block, Pattern
+from warpglass.check.native.slots import is_read_elsewhere
 from warpglass.check.native.targets import region_at
 
 
@@ -17,9 +17,9 @@ def read_shared(
 ) -> bool:
     """Of a variable that is set, with no write since the barrier. False if it needs the whole check."""
     operation, shared, index = block.operation, block.shared, (origin - r.VARIABLE) >> 32
-    if index >= operation.variable_count or operation.variables[2 * index] != SHARED_WINDOW:
+    if index >= operation.variable_count or operation.variables[index].window != SHARED_WINDOW:
         return False
-    offset, start, length = base - SHARED_WINDOW, origin & r.ALL_LANES, operation.variables[2 * index + 1]
+    offset, start, length = base - SHARED_WINDOW, origin & r.ALL_LANES, operation.variables[index].size
     low, count = offset + pattern.low, pattern.high - pattern.low + size
     end = start + (length if length else operation.dynamic_shared_bytes)
     if low < start or low > end - count or count > LONGEST_SCAN or (offset | pattern.bits) & (size - 1):

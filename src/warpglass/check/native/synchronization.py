@@ -10,7 +10,8 @@ from warpglass.check.native import records as r
 from warpglass.check.native.basics import advance, block_of, cast_actor, draft, forget_history, report, scramble, zeroed
 from warpglass.check.native.knowledge import FIRST_WARP, WHOLE_BLOCK, join, learn
 from warpglass.check.native.language import WORD, Words, lane_count, lowest_lane, native
-from warpglass.check.native.races import follows, remember_deferred
+from warpglass.check.native.order import follows
+from warpglass.check.native.races import remember_deferred
 from warpglass.check.native.records import Block, Location, Release
 
 # How a barrier is used

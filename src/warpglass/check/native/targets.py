@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from warpglass.abi.constants import LOCAL_WINDOW, PARAM_WINDOW, SHARED_START, SHARED_WINDOW
+from warpglass.abi.constants import LOCAL_WINDOW, PARAM_WINDOW, SHARED_WINDOW
 from warpglass.check.native import records as r
-from warpglass.check.native.language import native
+from warpglass.check.native.basics import block_of
+from warpglass.check.native.language import Words, native
+from warpglass.check.native.order import thread_of, tick_of
 from warpglass.check.native.records import Block, Chunk, Region, State, Target
 
 _CHUNK_BYTES = Chunk.BYTES
@@ -69,8 +71,8 @@ def aim_by_address(block: Block, address: int) -> None:
     state, target = block.state, block.target
     window = address & -_WINDOW_BYTES
     if window == SHARED_WINDOW:
-        size = block.operation.shared_end - SHARED_START
-        aim(target, r.SHARED_MEMORY, 0, SHARED_WINDOW + SHARED_START, size, block.shared)
+        start, end = block.operation.shared_start, block.operation.shared_end
+        aim(target, r.SHARED_MEMORY, 0, SHARED_WINDOW + start, end - start, block.shared)
     elif window == LOCAL_WINDOW:
         aim(target, r.LOCAL_MEMORY, 0, LOCAL_WINDOW, block.local_bytes, Region(0))
     elif window == PARAM_WINDOW:
@@ -84,19 +86,65 @@ def aim_by_address(block: Block, address: int) -> None:
 
 
 @native
+def aim_at_variable(block: Block, index: int, start: int) -> None:
+    variable = block.operation.variables[index]
+    size = variable.size if variable.size else block.operation.dynamic_shared_bytes
+    aim(block.target, r.DECLARED, index, start, size, block.shared if variable.window == SHARED_WINDOW else Region(0))
+    if not variable.first_site <= block.access.site < variable.end_site:
+        block.target.problem = r.USE_AFTER_RETURN
+
+
+@native
 def find_target(block: Block, origin: int, address: int) -> None:
     """Fills in `block.target`. An origin that is itself outside every object says nothing."""
     operation, target = block.operation, block.target
     index = (origin - r.VARIABLE) >> 32
     if 0 <= index < operation.variable_count:
-        window, size = operation.variables[2 * index], operation.variables[2 * index + 1]
-        region = block.shared if window == SHARED_WINDOW else Region(0)
-        start = window + (origin & (_WINDOW_BYTES - 1))
-        aim(target, r.DECLARED, index, start, size if size else operation.dynamic_shared_bytes, region)
+        aim_at_variable(block, index, operation.variables[index].window + (origin & (_WINDOW_BYTES - 1)))
         return
-    region = region_at(block.state, origin) if origin > 0 else Region(0)
+    if origin & -_WINDOW_BYTES == SHARED_WINDOW and address >= origin:  # below it, the origin may be an array's end
+        for index in range(operation.variable_count):
+            if operation.variables[index].start == origin:
+                aim_at_variable(block, index, origin)
+                return
+    region = region_at(block.state, origin) if origin > r.FOREIGN_ORIGIN else Region(0)
     if region and not region.is_loose:
         aim_at_region(block, region, origin)
         if 0 <= (origin | target.alias) - target.subject.start <= target.subject.size:
             return
     aim_by_address(block, address)
+    if origin == r.FOREIGN_ORIGIN:
+        target.problem = r.FOREIGN_POINTER
+
+
+@native
+def place_variable(resident: int, warp: int, mask: int, index: int, start: int) -> None:
+    block_of(resident).operation.variables[index].start = SHARED_WINDOW + start
+
+
+@native
+def last_write(block: Block, address: int) -> int:
+    """Its slot, or 0."""
+    state, region, offset, slot = block.state, block.shared, address - SHARED_WINDOW, 0
+    if address & -_WINDOW_BYTES != SHARED_WINDOW:
+        region = region_at(state, address)
+        offset = (address | state.twin_bit) - region.start if region else -1
+    for plane in range(r.PLAIN_WRITE, r.PLANES, r.STRONG_WRITE - r.PLAIN_WRITE):
+        if region and 0 <= offset < region.size and region.planes[plane]:
+            slot = max(slot, Words(region.planes[plane])[offset >> region.cell_shift])
+    return slot
+
+
+@native
+def foreign_lanes(resident: int, warp: int, mask: int, addresses: Words, pointers: Words) -> int:
+    """Which have loaded a pointer to local memory that another thread stored, or to shared memory another block did."""
+    block, foreign = block_of(resident), 0
+    for lane in range(r.LANES):
+        slot = last_write(block, addresses[lane]) if mask >> lane & 1 else 0
+        is_local = pointers[lane] & -_WINDOW_BYTES == LOCAL_WINDOW
+        if slot and (tick_of(slot) < block.owner or (is_local and thread_of(slot) != warp * r.LANES + lane)):
+            foreign |= 1 << lane
+    return foreign
+
+
+ENTRY_POINTS = (place_variable, foreign_lanes)

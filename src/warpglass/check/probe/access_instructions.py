@@ -7,7 +7,8 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from warpglass.check.native import accesses, heap
+from warpglass.abi.constants import LOCAL_WINDOW, SHARED_WINDOW
+from warpglass.check.native import accesses, copies, heap, targets
 from warpglass.check.native import records as r
 from warpglass.check.probe.calls import call, row
 from warpglass.codegen import linear
@@ -209,6 +210,54 @@ def checked(op: Operation) -> None:
 @instruction("check.declare", result="none")
 def check_declare(op: Operation) -> None:
     call(op.site, accesses.declare_local, op.source(0, U32), op.source(1, U32))
+
+
+@instruction("check.place", result="none")
+def check_place(op: Operation) -> None:
+    call(op.site, targets.place_variable, op.source(0, U32), op.source(1, U32))
+
+
+def _foreign_lanes(site: Site, addresses: Value, pointers: Value) -> Value:
+    return call(site, targets.foreign_lanes, row("check addresses", addresses), row("check pointers", pointers)).to(U32)
+
+
+@instruction("check.received", result="varying", effects=True)
+def check_received(op: Operation) -> None:
+    """origin, origin so far, pointer, [where it was loaded from], window"""
+    site, origin, pointer, address = op.site, op.source(1, U64).splat(), op.source(2, U64), op.shaped(3)
+    window = pointer >> 32 << 32
+    private = (window.eq(SHARED_WINDOW) | window.eq(LOCAL_WINDOW)).ballot() & site.mask
+
+    def ask() -> Value:
+        addresses = _generic(address.value(), _number(op, 4))
+        return outline(_foreign_lanes, site.only(private), addresses, pointer, attributes=COLD)
+
+    foreign = op.code.either(private.ne(0), ask, lambda: op.code.const(U32, 0), likely=False)
+    op.write(select(foreign.predicates(), origin.like(r.FOREIGN_ORIGIN).splat(), origin))
+
+
+@instruction("check.copy", result="none")
+def check_copy(op: Operation) -> None:
+    """[destination], site, size, the answer to its check"""
+    addresses = row("check addresses", _generic(op.shaped(0).value(), SHARED_WINDOW))
+    call(
+        op.site,
+        copies.start_copies,
+        _number(op, 1),
+        _number(op, 2),
+        addresses,
+        op.source(3, U64).lane(op.site.first_lane),
+    )
+
+
+@instruction("check.commit", result="none")
+def check_commit(op: Operation) -> None:
+    call(op.site, copies.commit_copies)
+
+
+@instruction("check.wait", result="none")
+def check_wait(op: Operation) -> None:
+    call(op.site, copies.wait_for_copies, _number(op, 0))
 
 
 @instruction("check.generic", result="varying")

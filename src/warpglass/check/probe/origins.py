@@ -9,13 +9,13 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterable, Sequence
 
-from warpglass.check.probe.uses import Uses
-from warpglass.codegen.body import Body, make, space_named, written
+from warpglass.abi.constants import WINDOWS
+from warpglass.check.probe.uses import NOWHERE, Uses, is_in_algorithm
+from warpglass.codegen.body import Body, make, space_named, symbols_in, written
 from warpglass.codegen.graphs import reachable
 from warpglass.codegen.operation import items_of
 from warpglass.ptx import ir
 
-_NOWHERE = ir.Instruction("mov", (), ())
 _FLOATS = frozenset({"f16", "f16x2", "bf16", "bf16x2", "f32", "f64", "pred"})
 # The operands that may be the pointer.
 _CARRIERS = {"mov": (1,), "cvta": (1,), "cvt": (1,), "mad": (3,)} | dict.fromkeys(
@@ -38,6 +38,8 @@ class Origins:
         self._fixed: dict[Root, ir.Reg] = {}
         self.prologue: list[ir.Instruction] = []
         self.variables: list[str] = []  # those that origins give the index of
+        named = {symbol.name for at in body.instructions() for symbol in symbols_in(at)}
+        self._unplaced = [name for name, each in body.variables.items() if each.space == "shared" and name in named]
         self._solve(reachable((base for base in addresses if isinstance(base, ir.Reg)), self._feeders))
 
     def _feeders(self, register: ir.Reg) -> list[ir.Reg]:
@@ -83,9 +85,10 @@ class Origins:
         is_difference = at.opcode == "sub" and roots[1] != _Known.NOT_A_POINTER
         return _Known.AT_RUN_TIME if is_difference or len(pointers) > 1 else pointers[0]
 
-    def is_local(self, operand: ir.Operand | None) -> bool:
+    def local_of(self, operand: ir.Operand | None) -> str | None:
+        """The local variable that it surely points into."""
         root = self._root(operand) if operand else None
-        return isinstance(root, ir.Symbol) and self._body.variables[root.name].space == "local"
+        return root.name if isinstance(root, ir.Symbol) and self._body.variables[root.name].space == "local" else None
 
     def of(self, operand: ir.Operand | None) -> ir.Operand:
         root = self._root(operand) if operand else None
@@ -102,11 +105,11 @@ class Origins:
     def _compute(self, origin: ir.Reg, root: ir.Symbol | ir.Address) -> list[ir.Instruction]:
         if isinstance(root, ir.Address):
             value = self._body.new_register("b64")
-            return [make(_NOWHERE, "ld.param.b64", value, root), make(_NOWHERE, "check.anchor", origin, value)]
+            return [make(NOWHERE, "ld.param.b64", value, root), make(NOWHERE, "check.anchor", origin, value)]
         if self._body.variables[root.name].space in ("global", "const"):
-            return [make(_NOWHERE, "mov.b64", origin, root)]
+            return [make(NOWHERE, "mov.b64", origin, root)]
         self.variables.append(root.name)
-        return [make(_NOWHERE, "check.variable", origin, len(self.variables) - 1, root)]
+        return [make(NOWHERE, "check.variable", origin, len(self.variables) - 1, root)]
 
     def _shadowed(self, at: ir.Instruction) -> list[ir.Reg]:
         return [register for register in written(at) if self._roots.get(register) == _Known.AT_RUN_TIME]
@@ -129,12 +132,32 @@ class Origins:
         return make(at, "mov.b64", result, pointers[0] if pointers else 0, guarded=True)
 
     def after(self, at: ir.Instruction) -> list[ir.Instruction]:
-        registers = self._shadowed(at) if _loads_pointer(at) else ()
-        return [make(at, "check.anchor", _shadow(register), register, guarded=True) for register in registers]
+        """A pointer from memory has lost its origin."""
+        registers = self._shadowed(at) if _loads_pointer(at) else []
+        steps = [make(at, "check.anchor", _shadow(register), register, guarded=True) for register in registers]
+        if registers and isinstance(place := at.operands[1], ir.Address) and not is_in_algorithm(at.source):
+            self._place_shared_variables()
+            may_be_others = space_named(at) in ("", "shared", "global") and not self.local_of(place.base)
+            if may_be_others and place.base not in written(at):
+                steps += [_receive(at, place, register) for register in registers]
+        return steps
+
+    def _place_shared_variables(self) -> None:
+        """Tell the detector where each starts, so that it knows a pointer to one when it sees it."""
+        while self._unplaced:
+            symbol = ir.Symbol(self._unplaced.pop())
+            self.of(symbol)
+            self.prologue.append(make(NOWHERE, "check.place", self.variables.index(symbol.name), symbol))
 
 
 def _shadow(register: ir.Reg) -> ir.Reg:
     return ir.Reg(f"{register.name}#origin", "b64")
+
+
+def _receive(load: ir.Instruction, place: ir.Address, pointer: ir.Reg) -> ir.Instruction:
+    own = ir.Address(place.base, place.offset + 8 * items_of(load.operands[0]).index(pointer))
+    origin, window = _shadow(pointer), WINDOWS.get(space_named(load), 0)
+    return make(load, "check.received", origin, origin, pointer, own, window, guarded=True)
 
 
 def _loads_pointer(at: ir.Instruction) -> bool:

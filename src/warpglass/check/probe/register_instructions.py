@@ -6,6 +6,7 @@ import functools
 import operator
 from collections import defaultdict
 
+from warpglass.abi.constants import SHARED_WINDOW
 from warpglass.abi.structs import Block
 from warpglass.check.native import accesses
 from warpglass.check.native import records as r
@@ -23,9 +24,10 @@ from warpglass.codegen.values import U32, U64, Value, minimum, select
 
 @instruction("check.anchor")
 def check_anchor(op: Operation) -> None:
-    """A value from a parameter or from memory is its own origin, if it points into device memory."""
+    """A value from a parameter or from memory is its own origin, if it points into device or shared memory."""
     value = op.source(1, U64)
-    op.write(select(in_arena(op.site, value)[1] < read_field(op.site.block, Block, "arena_size"), value, 0))
+    is_device = in_arena(op.site, value)[1] < read_field(op.site.block, Block, "arena_size")
+    op.write(select(is_device | (value >> 32).eq(SHARED_WINDOW >> 32), value, 0))
 
 
 @instruction("check.variable")

@@ -49,6 +49,8 @@ class Unset:
         for at in instructions:
             if is_load(at):
                 loaded += written(at)
+            elif at.opcode == "tex":
+                loaded += written(at)[:1]
             elif at.opcode == "shfl" and not is_in_algorithm(at.source):
                 shuffled += written(at)[:1]
         self._from_shuffles = reachable(shuffled, self._copies)

@@ -12,6 +12,8 @@ from warpglass.codegen.graphs import reachable
 from warpglass.machine.faults import is_library_file
 from warpglass.ptx import ir
 
+NOWHERE = ir.Instruction("mov", (), ())  # in place of the instruction that a new one takes its line from
+
 _ALGORITHM_FOLDER = re.compile(r"/(cub|thrust|cooperative_groups/details)/(?!helpers|sync|partitioning)")
 
 
@@ -53,11 +55,11 @@ class Uses:
 
 def is_in_algorithm(source: ir.SourceLine | None) -> bool:
     """Whether CUB or the like runs this code. They compute on a partial tile's unset items, and drop the results."""
-    while source and not _is_algorithm_file(source.file):
+    while source and not is_algorithm_file(source.file):
         source = source.inlined_at
     return source is not None
 
 
 @functools.cache
-def _is_algorithm_file(path: str) -> bool:
+def is_algorithm_file(path: str) -> bool:
     return is_library_file(path) and bool(_ALGORITHM_FOLDER.search(path))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import bisect
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from warpglass.check.probe.dwarf import Declaration, Declarations, declarations_of
+from warpglass.check.probe.uses import is_algorithm_file
 from warpglass.codegen.body import Body, Statement, in_space, make, read, with_operands
 from warpglass.codegen.passes.promote import promote
 from warpglass.machine.faults import is_library_file
@@ -25,6 +27,8 @@ class Variables:
         self._declared: dict[str, Declaration] = {}
         self._loaded_from: dict[ir.Operand, Declaration] = {}  # for naming a variable after it becomes registers
         self.births: dict[str, list[str]] = {}  # the local variables whose lives begin at each of our labels
+        self.unchecked: set[str] = set()  # the locals of CUB and the like, whose checks would be slow to compile
+        self.deaths: dict[str, list[str]] = {}  # and those of the user's whose function has returned at a label
 
     def declaration(self, name: str) -> Declaration:
         origin, variable = self._body.origins[name], self._body.variables[name]
@@ -61,9 +65,35 @@ class Variables:
         body = self._body
         if body.module.debug:
             self._split_depots()
+            self._find_deaths()
         for _ in range(_PROMOTION_ROUNDS):
-            if not promote(body, {name for name, variable in body.variables.items() if variable.space == "local"}):
+            names = {name for name, variable in body.variables.items() if variable.space == "local"}
+            if not promote(body, names - self._outlived()):
                 break
+
+    def _find_deaths(self) -> None:
+        """The returns of an inlined function go to the label after nvcc's own last one."""
+        body, by_call = self._body, defaultdict[str, list[str]](list)
+        for name, declared in self._declared.items():
+            if declared.name and body.origins[name].calls:
+                by_call[str(body.origins[name].calls[-1])].append(name)
+        for last, following in itertools.pairwise(body.statements if by_call else ()):
+            if isinstance(last, ir.Label) and "_func_end" in last.name and isinstance(following, ir.Label):
+                self.deaths[following.name] = by_call[last.name.rpartition("@")[2]]
+
+    def _outlived(self) -> set[str]:
+        """Those whose address is used after their function returns. Promotion would hide that."""
+        dead, outlived, pointers = set[str](), set[str](), dict[ir.Operand, str]()
+        for at in self._body.statements if self.deaths else ():
+            if isinstance(at, ir.Label):
+                dead.update(self.deaths.get(at.name, ()))
+                continue
+            outlived.update(pointers[register] for register in read(at) if pointers.get(register) in dead)
+            if at.opcode in ("mov", "add", "cvta") and len(at.operands) > 1:
+                source = at.operands[1]
+                if name := source.name if isinstance(source, ir.Symbol) else pointers.get(source):
+                    pointers[at.operands[0]] = name
+        return outlived
 
     def _split_depots(self) -> None:
         """Unoptimised code keeps a function's variables in one array, and reaches each as the array plus a constant."""
@@ -86,8 +116,12 @@ class Variables:
             elif pointer := next((register.name for register in read(at) if register.name in pieces), None):
                 statements += self._redirect(at, pointer, pieces[pointer])
             elif at.opcode == "cvta" and isinstance(at.operands[0], ir.Reg) and at.operands[0].name in pieces:
-                statements.append(birth := body.new_label())
-                self.births[birth.name] = [name for _, name in pieces[at.operands[0].name]]
+                names = [name for _, name in pieces[at.operands[0].name]]
+                if at.source and is_algorithm_file(at.source.file):
+                    self.unchecked.update(names)
+                else:
+                    statements.append(birth := body.new_label())
+                    self.births[birth.name] = names
             else:
                 statements.append(at)
         body.statements = statements
