@@ -12,7 +12,7 @@ from warpglass.ptx.tokens import NAME
 from warpglass.ptx.unit import Unit
 
 # System calls and the device runtime. The compiler implements these, or refuses them by name.
-_BUILT_IN = re.compile(r"vprintf|malloc|free|__assertfail|__nv_aligned_device_malloc|(?:__)?cuda[A-Z]\w*")
+_BUILT_IN = re.compile(r"vprintf|malloc|free|__assertfail|__cuda_syscall_aligned_malloc|(?:__)?cuda[A-Z]\w*")
 _NAME = re.compile(NAME)
 _EMPTY = ".version 9.0\n.target sm_75\n.address_size 64\n"
 
