@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from warpglass.codegen.analysis.counters import separate_counters
 from warpglass.codegen.analysis.flow import build_flow
 from warpglass.codegen.analysis.inference import infer_shapes
 from warpglass.codegen.analysis.nans import find_cpu_nans
@@ -58,6 +59,8 @@ def translate(
     find_polls(flow)
     find_cpu_nans(flow)
     infer_shapes(flow, body, enabled=optimise)
+    if optimise:
+        separate_counters(flow, body)
 
     unit = Unit(cpu_features)
     unit.param_bytes, unit.local_bytes = layout.param_bytes, layout.local_bytes

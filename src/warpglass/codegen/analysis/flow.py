@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from warpglass.codegen.body import CONTROL, Body, read, written
@@ -30,7 +30,7 @@ class Register:
 class Node:
     """An instruction, and which Register each name in it means."""
 
-    __slots__ = ("definition", "has_rule", "instruction", "reads", "writes")
+    __slots__ = ("definition", "has_rule", "instruction", "only_toward", "reads", "writes")
 
     def __init__(self, instruction: ir.Instruction, definition: Definition | None) -> None:
         self.instruction = instruction
@@ -38,6 +38,7 @@ class Node:
         self.reads: dict[str, Register] = {}
         self.writes: dict[str, Register] = {}
         self.has_rule = False  # whether a shape rule computes it
+        self.only_toward: Sequence[BasicBlock] = ()  # for a copy at a block's end that only these targets need
 
 
 @dataclass(frozen=True)

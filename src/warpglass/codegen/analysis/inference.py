@@ -22,12 +22,12 @@ _ROUNDS_WITH_KNOWN_BITS = 8
 
 
 def infer_shapes(flow: Flow, body: Body, *, enabled: bool) -> None:
+    for block in flow.blocks:
+        block.diverges = not enabled and block.condition is not None
     if enabled:
         _Inference(flow, body).run()
-        return
-    for block in flow.blocks:
-        block.diverges = block.condition is not None
-    find_frontiers(flow)
+    else:
+        find_frontiers(flow)
 
 
 class _Inference:

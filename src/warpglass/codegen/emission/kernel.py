@@ -97,7 +97,7 @@ def _plan_frame(flow: Flow, split: set[BasicBlock]) -> Frame:
 
 
 def _emit_branch(code: Code, warp: WarpEmitter, masks: Masks, flow: Flow, block: BasicBlock) -> None:
-    mask, targets, choice = warp.mask, block.targets, warp.choice_of(block)
+    mask, targets, choice, copies = warp.mask, block.targets, warp.choice_of(block), warp.copies_on_leaving()
     warp.registers.end_block(live_elsewhere(flow, block) | block.live_out)
     if choice is None:
         masks.send_all(block, targets[0], mask)
@@ -113,4 +113,7 @@ def _emit_branch(code: Code, warp: WarpEmitter, masks: Masks, flow: Flow, block:
     code.choose(choice, labels)
     for label, target in zip(labels, targets, strict=True):
         code.place(label)
+        for node, value in copies:
+            if target in node.only_toward:
+                warp.copy(node, value)
         masks.send_all(block, target, mask)

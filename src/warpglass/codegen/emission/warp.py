@@ -66,6 +66,8 @@ class WarpEmitter(Emitter):
         if block.poll:
             self._poll(block.poll)
         for node in block.nodes:
+            if node.only_toward and not block.diverges:
+                continue
             self._node = node
             if may_be_split and node is block.nodes[0] and block.collective in ("masked", "aligned"):
                 self._converge(node)
@@ -74,6 +76,16 @@ class WarpEmitter(Emitter):
             else:
                 self._emit_by_definition(node)
             self._exchanged, self._arrived = {}, None
+
+    def copies_on_leaving(self) -> list[tuple[Node, Shaped]]:
+        """Those that `run` left out, since a branch that all lanes share makes them only when it is taken."""
+        nodes = [] if self._block.diverges else [node for node in self._block.nodes if node.only_toward]
+        return [(node, self.get(*node.reads.values())) for node in nodes]
+
+    def copy(self, node: Node, value: Shaped) -> None:
+        (register,) = node.writes.values()
+        self._assign(register, value)
+        self.registers.end_block(register.bit)
 
     def _take_mask(self) -> None:
         self.mask = self.code.const(U32, -1) if self._is_whole else self._masks.running.get()
