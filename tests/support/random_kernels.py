@@ -86,7 +86,8 @@ class Generator:
         if kind == "loop":
             counter = next(self.counters)
             start, trips = self.expression(1, names), ("and.b32", self.expression(1, names), ("constant", 3))
-            return (kind, counter, start, trips, self.statements(depth - 1, [*names, counter], in_loop=True))
+            body = self.statements(depth - 1, [*names, counter], in_loop=True)
+            return (kind, counter, start, trips, body, self.random.choice([None, target]))
         if kind in ("break", "continue", "exit"):
             return (kind, self.condition(names))
         if kind in ("guarded", "ballot"):
@@ -164,6 +165,8 @@ class Writer:
             self.emit(f"setp.eq.u32 %c{n}, {counter}, %t{n}; @%c{n} bra break{n}")
             self.statements(node[4], n)
             self.emit(f"continue{n}: add.s32 {counter}, {counter}, 1; bra top{n}; break{n}:")
+            if node[5] is not None:
+                self.emit(f"add.s32 %v{node[5]}, %v{node[5]}, {counter}")
         elif kind in ("break", "continue", "exit"):
             self.emit(f"@{self.condition(node[1])} {'exit' if kind == 'exit' else f'bra {kind}{loop}'}")
         else:
@@ -232,11 +235,15 @@ class Thread:
         if kind == "if":
             return (yield from self.statements(node[2] if self.holds(node[1]) else node[3]))
         if kind == "loop":
-            start = self.value(node[2])
-            for trip in range(self.value(node[3])):
-                variables[node[1]] = (start + trip) & MASK
-                if (leaving := (yield from self.statements(node[4]))) in ("break", "exit"):
-                    return "exit" if leaving == "exit" else None
+            variables[node[1]] = self.value(node[2])
+            for _ in range(self.value(node[3])):
+                if (leaving := (yield from self.statements(node[4]))) == "exit":
+                    return leaving
+                if leaving == "break":
+                    break
+                variables[node[1]] = (variables[node[1]] + 1) & MASK
+            if node[5] is not None:
+                variables[node[5]] = (variables[node[5]] + variables[node[1]]) & MASK
             return None
         if kind in ("break", "continue", "exit"):
             return kind if self.holds(node[1]) else None

@@ -9,6 +9,7 @@ from warpglass.codegen.analysis.counters import separate_counters
 from warpglass.codegen.analysis.flow import build_flow
 from warpglass.codegen.analysis.inference import infer_shapes
 from warpglass.codegen.analysis.nans import find_cpu_nans
+from warpglass.codegen.analysis.neighbours import join_neighbours
 from warpglass.codegen.analysis.order import order_blocks
 from warpglass.codegen.analysis.polls import find_polls
 from warpglass.codegen.analysis.registers import tidy_registers
@@ -61,6 +62,7 @@ def translate(
     infer_shapes(flow, body, enabled=optimise)
     if optimise:
         separate_counters(flow, body)
+        join_neighbours(flow)
 
     unit = Unit(cpu_features)
     unit.param_bytes, unit.local_bytes = layout.param_bytes, layout.local_bytes

@@ -22,7 +22,7 @@ _SHORT_STEPS = {32: 8, 64: 64}  # of an index, and of a pointer
 
 # Rough cycles, for a whole warp and for one lane.
 _GATHER, _VECTOR_STEP = 45.0, 1.5
-_LOAD, _SCALAR_STEP, _LEAVING = 1.5, 0.4, 12.0
+_LOAD, _SCALAR_STEP, _QUEUEING = 1.5, 0.4, 4.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class LoneLoop:
     exits: list[BasicBlock]
     results: list[Register]  # written inside and needed after
     most_lanes: int  # with more, the warp stays together
+    walkers: list[Node]  # a global load for each array that a lane steps through
 
 
 def find_lone_loops(flow: Flow) -> dict[BasicBlock, LoneLoop]:
@@ -55,11 +56,16 @@ def _consider(flow: Flow, loop: Loop) -> LoneLoop | None:
     if any(register.shape != VARYING for register in results) or not _can_all_be_pending(flow, loop.blocks[0], exits):
         return None
     together = sum(map(_vector_cost, nodes))
-    alone = _LEAVING + sum(_LOAD if _address(node) else _SCALAR_STEP for node in nodes)
+    alone = _QUEUEING + sum(_LOAD if _address(node) else _SCALAR_STEP for node in nodes)
     most_lanes = min(int(together / alone), _MOST_LANES)
-    if most_lanes >= _MOST_LANES // 2 and _walks_rows(nodes):
+    in_loop = set(nodes)
+    walkers = {tuple(node.reads.values()): node for node in reversed(nodes) if _walks_row(node, in_loop)}
+    if most_lanes >= _MOST_LANES // 2 and walkers:
         most_lanes = WARP
-    return LoneLoop(loop.blocks, exits, results, most_lanes) if most_lanes >= _FEWEST_LANES else None
+    if most_lanes < _FEWEST_LANES:
+        return None
+    global_walkers = [node for node in walkers.values() if space_named(node.instruction) == "global"]
+    return LoneLoop(loop.blocks, exits, results, most_lanes, global_walkers)
 
 
 def _needs_no_other_lane(node: Node) -> bool:
@@ -82,16 +88,16 @@ def _can_all_be_pending(flow: Flow, header: BasicBlock, exits: list[BasicBlock])
     return True
 
 
-def _walks_rows(nodes: list[Node]) -> bool:
+def _walks_row(load: Node, inside: set[Node]) -> bool:
     """Whether each lane steps through memory of its own, so that not even a full warp has neighbouring addresses."""
-    inside = set(nodes)
+    if load.instruction.opcode != "ld" or _vector_cost(load) < _GATHER:
+        return False
 
     def inputs(node: Node) -> list[Node]:
         sources = node.reads.values()
         return [w for source in sources for w in source.writers if w in inside and w.instruction.opcode != "ld"]
 
-    gathers = [node for node in nodes if node.instruction.opcode == "ld" and _vector_cost(node) == _GATHER]
-    for step in reachable(gathers, inputs):
+    for step in reachable([load], inputs):
         size = step.instruction.operands[-1]
         if step.instruction.opcode == "add" and isinstance(size, ir.Imm) and step in reachable(inputs(step), inputs):
             (register,) = step.writes.values()
@@ -107,5 +113,6 @@ def _address(node: Node) -> ir.Address | None:
 def _vector_cost(node: Node) -> float:
     address = _address(node)
     if address and address.base and node.instruction.opcode in ("ld", "st"):
-        return _VECTOR_STEP if plan_spans(node.reads[address.base.name].shape, 1) else _GATHER
+        is_plain = plan_spans(node.reads[address.base.name].shape, 1)
+        return _VECTOR_STEP if is_plain else _GATHER * max(len(node.writes) / 2, 1)
     return _SCALAR_STEP if all(is_uniform(register.shape) for register in node.writes.values()) else _VECTOR_STEP

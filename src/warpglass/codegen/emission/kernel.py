@@ -59,6 +59,8 @@ def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow, *, optimise: bool
         is_whole = has_whole_warps and not block.frontier and block not in split
         if block in lone_loops:
             finish_alone_if_few(warp, masks, lone_loops[block])
+            if lone_loops[block].most_lanes == WARP:
+                code.unreachable()
         warp.run(block, is_whole=is_whole, may_be_split=block in split)
         _emit_branch(code, warp, masks, flow, block)
     masks.enter(flow.blocks[-1])

@@ -7,6 +7,7 @@ from warpglass.abi.structs import Block
 from warpglass.codegen import memory
 from warpglass.codegen.body import space_named
 from warpglass.codegen.instructions.fields import pack, unpack
+from warpglass.codegen.memory.access import NEIGHBOURS
 from warpglass.codegen.operation import Operation, items_of
 from warpglass.codegen.passes.address_spaces import NOT_LOCAL
 from warpglass.codegen.registry import instruction
@@ -127,6 +128,13 @@ def symbol(op: Operation) -> None:
 def special(op: Operation) -> None:
     """Reached only with shapes off, since otherwise the special register's own shape is kept."""
     op.write(op.special_register())
+
+
+@instruction(f"ld.{NEIGHBOURS}", result="varying", effects=True)
+def load_neighbours(op: Operation) -> None:
+    (base, offset), count = op.address(1), len(items_of(op.operand(0)))
+    accept_cache_hints(op)
+    op.write_all(memory.load_neighbours(op.site, base, space_of(op), op.type, count, offset))
 
 
 @instruction("pick")

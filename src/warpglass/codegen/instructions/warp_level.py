@@ -5,6 +5,7 @@ from collections.abc import Callable
 from warpglass.codegen import linear
 from warpglass.codegen.code import outlined
 from warpglass.codegen.operation import Operation
+from warpglass.codegen.permutes import permute
 from warpglass.codegen.registry import instruction
 from warpglass.codegen.shapes import Linear, Shape, is_uniform
 from warpglass.codegen.values import PRED, PTR, S32, U32, WARP, Value, intrinsic, select
@@ -47,14 +48,6 @@ def _source(mode: str, b: Value, c: Value) -> tuple[Value, Value]:
     return select(is_valid, source, lane), is_valid
 
 
-@outlined
-def _permute(a: Value, source: Value) -> Value:
-    code = a.code
-    places = code.spill("values", a).element(a.type, source)
-    name = f"llvm.masked.gather.{a.type.mangled(WARP)}.{PTR.mangled(WARP)}"
-    return code.call(name, a.type, WARP, places, code.const(PRED, 1).splat(), a)
-
-
 @instruction("shfl.sync", types=("b32",), result=_is_broadcast, collective="masked")
 def shfl(op: Operation) -> None:
     mode, a = op.choice("up", "down", "bfly", "idx"), op.source(1)
@@ -67,7 +60,7 @@ def shfl(op: Operation) -> None:
         op.write(a.shuffle(sources), op.code.vector(PRED, valid))
     else:
         source, is_valid = _source(mode, b, c)
-        op.write(_permute(a, source) if a.lanes else a, is_valid)
+        op.write(permute(a, source.bits) if a.lanes else a, is_valid)
 
 
 @instruction("vote.sync", result=_has_one_mask, collective="masked")

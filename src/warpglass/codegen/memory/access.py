@@ -10,9 +10,10 @@ from warpglass.abi.structs import Block, Strand
 from warpglass.codegen.code import outline
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.site import Site, read_field
-from warpglass.codegen.values import U32, U64, WARP, Type, Value, concatenate
+from warpglass.codegen.values import U32, U64, WARP, Type, Value, concatenate, intrinsic
 
 COLD = "cold noinline optsize"
+NEIGHBOURS = "neighbours"  # the modifier of a load that the compiler joined from several
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class Access:
     type: Type
     count: int = 1
     is_strong: bool = False  # volatile or ordered: each lane's bytes move as one
+    is_joined: bool = False  # each element is an access of its own, and the slack covers those after the first
+
+    @property
+    def alignment(self) -> int:
+        return self.type.size if self.is_joined else self.size
 
     @property
     def size(self) -> int:
@@ -55,8 +61,22 @@ def arena_limit(site: Site) -> Value:
     return read_field(site.block, Block, "arena_limit")
 
 
+def prefetch(pointer: Value) -> None:
+    """It never faults."""
+    for_reading, into_every_cache, as_data = (pointer.code.const(U32, number) for number in (0, 3, 1))
+    pointer.code.call_void("llvm.prefetch.p0", pointer, for_reading, into_every_cache, as_data)
+
+
 def is_aligned(address: Value, size: int) -> Value:
     return (address & (size - 1)).eq(0)
+
+
+def is_aligned_below(offset: Value, limit: Value, size: int) -> Value:
+    """Rotated, a misaligned offset is a huge one, so one comparison tests both. The limit must be aligned."""
+    if offset.lanes and "avx512f" not in offset.code.unit.cpu_features:
+        return (offset < limit) & is_aligned(offset, size)
+    low_bits = size.bit_length() - 1
+    return intrinsic("fshr", offset, offset, low_bits) < limit >> low_bits
 
 
 def interleave(values: Sequence[Value]) -> Value:
@@ -75,6 +95,9 @@ def spill_addresses(site: Site, address: Shaped) -> Value:
 
 
 def exact_load(site: Site, address: Shaped, access: Access) -> list[Value]:
+    if access.is_joined:
+        element, offsets = Access(access.space, access.type), range(0, access.size, access.type.size)
+        return [exact_load(site, address.plus(offset), element)[0] for offset in offsets]
     return outline(_exact_load, site, address.anonymous(), access, attributes=COLD)
 
 

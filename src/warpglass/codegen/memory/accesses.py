@@ -12,6 +12,7 @@ from warpglass.codegen.memory.access import COLD, Access, exact_load, exact_stor
 from warpglass.codegen.memory.gathers import gather, scatter
 from warpglass.codegen.memory.local import load_local, store_local
 from warpglass.codegen.memory.places import ALL_LANES
+from warpglass.codegen.memory.single import is_single, pointer_to
 from warpglass.codegen.memory.spans import Span
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import is_uniform
@@ -42,19 +43,20 @@ def load(
     code, access, base = site.code, Access(space, type, count, is_strong), in_width_of(space, address)
     if space == Space.LOCAL:
         return load_local(site, base.plus(offset).value(), access)
+    if is_single(base) and (space == Space.GLOBAL or (space == Space.GENERIC and not may_be_local)):
+        pointer = pointer_to(site, base, offset, access, is_store=False)
+        whole = pointer.load(type, count if count > 1 else 0, align=type.size, region=access.region, volatile=is_strong)
+        return [whole.lane(index) for index in range(count)]
     spans = _plan(base, access)
     if spans is None:
         return gather(site, base.plus(offset), access)
     ok, pointers, was_checked = by_span.locate(site, base, offset, spans, access)
-    is_scalar = is_uniform(base.shape) and not (space == Space.GENERIC and may_be_local)
 
     def quickly() -> list[Value]:
         is_long = by_span.piece_count(spans, access, is_store=False) > _MOST_INLINE_PIECES
         arguments = (pointers, spans, access)
         values = outline(by_span.load_spans, *arguments) if is_long else by_span.load_spans(*arguments)
-        return (
-            values if is_scalar or (not access.is_global and len(spans) == 1) else [value.splat() for value in values]
-        )
+        return values if not access.is_global and len(spans) == 1 else [value.splat() for value in values]
 
     if not access.is_global and len(spans) == 1:
         if not was_checked:
@@ -63,15 +65,20 @@ def load(
     return code.either(
         ok,
         quickly,
-        lambda: outline(_load_slowly, site, base.plus(offset).anonymous(), access, is_scalar, attributes=COLD),
+        lambda: outline(_load_slowly, site, base.plus(offset).anonymous(), access, attributes=COLD),
         True,
     )
 
 
-def _load_slowly(site: Site, address: Shaped, access: Access, is_scalar: bool) -> list[Value]:
-    if is_scalar:
-        one = site.only(site.mask & -site.mask)
-        return [value.lane(site.first_lane) for value in exact_load(one, address, access)]
+def load_neighbours(site: Site, address: Shaped, space: Space, type: Type, count: int, offset: int) -> list[Value]:
+    """Consecutive elements that the program loads one by one."""
+    if is_single(address):
+        return [load(site, address, space, type, offset=offset + index * type.size)[0] for index in range(count)]
+    access = Access(space, type, 4 if count == 3 else count, is_joined=True)
+    return gather(site, in_width_of(space, address).plus(offset), access, count)
+
+
+def _load_slowly(site: Site, address: Shaped, access: Access) -> list[Value]:
     return exact_load(site, address, access) if is_uniform(address.shape) else gather(site, address, access)
 
 
@@ -84,6 +91,9 @@ def store(
     if space == Space.LOCAL:
         store_local(site, base.plus(offset).value(), access, values)
         return
+    if space == Space.GLOBAL and is_single(base):
+        _store_last_lane(site, pointer_to(site, base, offset, access, is_store=True), access, values)
+        return
     spans = _plan(base, access)
     if spans is None or (by_span.has_shared_addresses(spans) and not is_uniform(base.shape)):
         scatter(site, base.plus(offset), access, values)
@@ -91,10 +101,7 @@ def store(
     ok, pointers, _ = by_span.locate(site, base, offset, spans, access)
 
     def for_one_lane() -> None:
-        lane = intrinsic("ctlz", site.mask, flag=True) ^ 31
-        chosen = [value.lane(lane) for value in values]
-        whole = concatenate(chosen) if len(chosen) > 1 else chosen[0]
-        pointers[0].store(whole, align=access.size, region=access.region, volatile=is_strong)
+        _store_last_lane(site, pointers[0], access, values)
 
     def for_some_lanes() -> None:
         outline(_store_some, site, base.plus(offset).anonymous(), access, values, ok, pointers, spans)
@@ -106,6 +113,13 @@ def store(
     else:
         is_plain = ok & site.mask.eq(ALL_LANES)
         code.either(is_plain, lambda: by_span.store_spans(pointers, spans, access, values, None), for_some_lanes, True)
+
+
+def _store_last_lane(site: Site, pointer: Value, access: Access, values: list[Value]) -> None:
+    lane = intrinsic("ctlz", site.mask, flag=True) ^ 31
+    chosen = [value.lane(lane) for value in values]
+    whole = concatenate(chosen) if len(chosen) > 1 else chosen[0]
+    pointer.store(whole, align=access.size, region=access.region, volatile=access.is_strong)
 
 
 def _store_some(

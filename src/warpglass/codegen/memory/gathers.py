@@ -12,13 +12,14 @@ from warpglass.codegen.memory.access import (
     exact_store,
     in_arena,
     is_aligned,
+    is_aligned_below,
     window,
 )
 from warpglass.codegen.memory.places import Places, read_places, write_places
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import FLAT, Linear
 from warpglass.codegen.site import Site
-from warpglass.codegen.values import PTR, U32, Value, minimum
+from warpglass.codegen.values import PRED, PTR, U32, Value, minimum, select
 
 
 def check_lanes(site: Site, holds: Value) -> tuple[Value, Value]:
@@ -32,7 +33,18 @@ def is_indexed(address: Shaped, access: Access) -> bool:
     shape = address.shape
     if not (access.is_global and isinstance(shape, Linear) and shape.offsets == FLAT and not shape.patterns):
         return False
-    return len(shape.extensions) == 1 and shape.extensions[0].scale > 0 and shape.extensions[0].scale % access.size == 0
+    scales = [extension.scale for extension in shape.extensions]
+    return len(scales) == 1 and scales[0] > 0 and scales[0] % access.alignment == 0
+
+
+def index_bound(site: Site, address: Shaped, access: Access, index: Value) -> tuple[Places, Value]:
+    """For an indexed address: its places, and the first index that is not known to be safe."""
+    assert isinstance(address.shape, Linear)
+    scale, limit = address.shape.extensions[0].scale, arena_limit(site)
+    real, offset = in_arena(site, address.base)
+    count = minimum((limit - offset - 1) / scale + 1, 1 << 31).to(U32)
+    bound = select((offset < limit) & is_aligned(real, access.alignment), count, 0)
+    return Places(real.to(PTR), index, scale, site.code.const(PRED, 0)), bound
 
 
 def find_places(site: Site, address: Shaped, access: Access) -> tuple[Value, Places]:
@@ -40,33 +52,30 @@ def find_places(site: Site, address: Shaped, access: Access) -> tuple[Value, Pla
     if not access.is_global:
         memory, limit = window(site, access.space)
         offsets = address.value().splat()
-        ok, are_all_valid = check_lanes(site, (offsets < limit) & is_aligned(offsets, access.size))
+        ok, are_all_valid = check_lanes(site, is_aligned_below(offsets, limit, access.alignment))
         return ok, Places(memory, offsets, 1, are_all_valid)
-    limit = arena_limit(site)
     if is_indexed(address, access):
-        assert isinstance(address.shape, Linear)
-        scale, index = address.shape.extensions[0].scale, address.inners[0].value().splat()
-        real, offset = in_arena(site, address.base)
-        last = minimum((limit - offset - 1) / scale, (1 << 31) - 1).to(U32)
-        ok, are_all_valid = check_lanes(site, index <= last)
-        return ok & (offset < limit) & is_aligned(real, access.size), Places(real.to(PTR), index, scale, are_all_valid)
+        places, bound = index_bound(site, address, access, address.inners[0].value().splat())
+        ok, are_all_valid = check_lanes(site, places.index < bound)
+        return ok, replace(places, are_all_valid=are_all_valid)
     real, offsets = in_arena(site, address.value().splat())
-    ok, are_all_valid = check_lanes(site, (offsets < limit) & is_aligned(real, access.size))
+    ok, are_all_valid = check_lanes(site, is_aligned_below(offsets, arena_limit(site), access.alignment))
     return ok, Places(None, real, 1, are_all_valid)
 
 
-def gather(site: Site, address: Shaped, access: Access) -> list[Value]:
-    return outline(_gather, site, _simplest(address, access), access)
+def gather(site: Site, address: Shaped, access: Access, wanted: int | None = None) -> list[Value]:
+    """A joined access may be longer than the elements that are `wanted`, to be a power of two."""
+    return outline(_gather, site, _simplest(address, access), access, wanted or access.count)
 
 
-def _gather(site: Site, address: Shaped, access: Access) -> list[Value]:
+def _gather(site: Site, address: Shaped, access: Access, wanted: int) -> list[Value]:
     def fall_back() -> list[Value]:
         if is_indexed(address, access):  # the index may be negative
-            return gather(site, Shaped.of(address.value()), access)
-        return exact_load(site, address, access)
+            return gather(site, Shaped.of(address.value()), access, wanted)
+        return exact_load(site, address, replace(access, count=wanted))
 
     ok, places = find_places(site, address, access)
-    return site.code.either(ok, lambda: read_places(site, places, access), fall_back, likely=True)
+    return site.code.either(ok, lambda: read_places(site, places, access)[:wanted], fall_back, likely=True)
 
 
 def scatter(site: Site, address: Shaped, access: Access, values: list[Value]) -> None:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from warpglass.abi.constants import SHARED_START, SLACK, Space
-from warpglass.codegen.memory.access import Access, arena_limit, in_arena, is_aligned, window
+from warpglass.codegen.memory.access import Access, arena_limit, in_arena, is_aligned, is_aligned_below, window
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import Linear, Shape
 from warpglass.codegen.site import Site
@@ -81,9 +81,7 @@ def _locate_span(site: Site, address: Shaped, span: Span, access: Access) -> tup
         below = span.offsets[-1] if span.offsets[-1] > SHARED_START else 0  # inactive lanes may start before the space
         return is_aligned(start, access.size) & (start + below < limit + below), memory.offset(start.signed)
     real, offset = in_arena(site, start)
-    # Rotated, a misaligned offset is a huge one, so one comparison tests both.
-    low_bits = access.size.bit_length() - 1
-    ok = intrinsic("fshr", offset, offset, low_bits) < arena_limit(site) >> low_bits
+    ok = is_aligned_below(offset, arena_limit(site), access.size)
     assert isinstance(address.shape, Linear)
     for inner, extension in zip(address.inners, address.shape.extensions, strict=True):
         assert isinstance(inner.shape, Linear)

@@ -101,6 +101,12 @@ EXPORT void wg_store(Resident *resident, Strand *strand, uint32_t mask, uint32_t
     }
 }
 
+// The host pointer for an address that all running lanes share, and that is not a local one.
+EXPORT char *wg_place(Resident *resident, Strand *strand, uint32_t mask, uint32_t site, uint32_t space, uint32_t size,
+                      uint32_t is_store, uint64_t address) {
+    return locate((Thread){resident, strand, __builtin_ctz(mask), site}, space, address, size, is_store).memory;
+}
+
 // Replaces each address with the host pointer for an atomic operation on it.
 EXPORT void wg_resolve(Resident *resident, Strand *strand, uint32_t mask, uint32_t site, uint32_t space, uint32_t size,
                        uint64_t *addresses) {

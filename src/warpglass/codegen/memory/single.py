@@ -1,0 +1,45 @@
+"""Global accesses to one address, for a whole warp or a lone lane."""
+
+from __future__ import annotations
+
+from warpglass.codegen.code import outline
+from warpglass.codegen.memory import spans as by_span
+from warpglass.codegen.memory.access import COLD, Access
+from warpglass.codegen.memory.gathers import index_bound, is_indexed
+from warpglass.codegen.shaped import Shaped
+from warpglass.codegen.shapes import UNIFORM, Linear, is_uniform
+from warpglass.codegen.site import Site
+from warpglass.codegen.values import PTR, U32, Value
+
+
+def is_single(address: Shaped) -> bool:
+    return is_uniform(address.shape) or (_is_flat(address) and not any(piece.lanes for piece in address.pieces()))
+
+
+def _is_flat(address: Shaped) -> bool:
+    shape = address.shape
+    return not isinstance(shape, Linear) or (
+        shape.offsets == UNIFORM.offsets and not shape.patterns and all(map(_is_flat, address.inners))
+    )
+
+
+def pointer_to(site: Site, base: Shaped, offset: int, access: Access, *, is_store: bool) -> Value:
+    """Checked. Only a pointer comes back from the exact path, so the access itself can be part of another instruction."""
+    address = base.plus(offset)
+    if is_indexed(address, access):
+        index = address.inners[0].value()
+        places, bound = index_bound(site, address, access, index)
+        ok, quick = index < bound, places.at(index)
+    else:
+        base = Shaped.of(base.value())
+        spans = by_span.plan_spans(UNIFORM, access.size)
+        assert spans
+        ok, (quick,), _ = by_span.locate(site, base, offset, spans, access)
+    return site.code.either(
+        ok, lambda: quick, lambda: outline(_exact, site, address.value(), access, is_store, attributes=COLD), True
+    )
+
+
+def _exact(site: Site, address: Value, access: Access, is_store: bool) -> Value:
+    numbers = (site.code.const(U32, number) for number in (access.space, access.size, is_store))
+    return site.code.call("wg_place", PTR, 0, site.block, site.strand, site.mask, site.number, *numbers, address)

@@ -1,0 +1,81 @@
+"""Loads, stores and shuffles at computed places, whichever way the lanes' indices happen to lie."""
+
+import platform
+
+import numpy as np
+import pytest
+from support import kernels
+
+from warpglass.codegen import jit
+
+LANES, SIZE = np.arange(32), 256
+RANDOM = np.random.RandomState(0)
+INDICES = np.array(
+    [
+        *(LANES, 100 - LANES, LANES ^ 5, np.clip(LANES - 1, 0, 29), LANES * 2 // 3, LANES // 8 * 50, LANES * 7),
+        *(np.where(LANES == 9, 8 + distance, LANES) for distance in (-8, -7, 8, 9)),
+        RANDOM.permutation(SIZE - 4)[:32],
+    ]
+)
+MASKS = np.array([LANES >= 0, LANES % 3 > 0, LANES % 9 == 4])
+WILD = 2**31 - 5
+ROWS = np.where(MASKS[:, None], INDICES, WILD).reshape(-1, 32).astype("u4")
+ACTIVE = ROWS != WILD
+OWN = f"""
+    mov.u32 %r0, %ctaid.x; mov.u32 %r1, %tid.x; mad.lo.s32 %r2, %r0, 32, %r1; mad.wide.u32 %d9, %r2, 4, %d0;
+    ld.global.u32 %r3, [%d9]; setp.eq.u32 %p0, %r3, {WILD};"""
+
+
+@pytest.fixture(autouse=True, params=["", "x86-64-v3"])
+def processor(request, monkeypatch):
+    level = request.param
+    if level and (platform.machine() != "x86_64" or "avx512f" not in jit.cpu_named(None).flags):
+        pytest.skip("this processor's own code is that level at most")
+    monkeypatch.setenv("WARPGLASS_CPU", level)
+
+
+@pytest.mark.parametrize(("bits", "count"), [(8, 1), (8, 4), (16, 2), (32, 1), (32, 2), (32, 3), (32, 4), (64, 2)])
+def test_each_lane_loads_its_elements(bits, count):
+    size, table = bits // 8, RANDOM.randint(0, 2**bits, SIZE, dtype=f"u{bits // 8}")
+    loads = "".join(f"ld.global.u{bits} %d{20 + n}, [%d10+{n * size}];" for n in range(count))
+    stores = "".join(f"st.global.u64 [%d11+{8 * n}], %d{20 + n};" for n in range(count))
+    body = f"{OWN} @%p0 exit; mad.wide.s32 %d10, %r3, {size}, %d1; mad.wide.u32 %d11, %r2, {8 * count}, %d2;"
+    results = np.zeros((*ROWS.shape, count), "u8")
+    *_, results = kernels.run(kernels.kernel(body + loads + stores, params=3), len(ROWS), 32, ROWS, table, results)
+    assert (results[ACTIVE] == table[ROWS[ACTIVE][:, None] + np.arange(count)]).all()
+    assert not results[~ACTIVE].any()
+
+
+def test_the_highest_lane_wins_in_shared_and_global_memory():
+    body = f"""{OWN}
+        .shared .align 4 .b32 slots[{SIZE}]; mov.u32 %r4, slots; mad.lo.s32 %r5, %r3, 4, %r4; add.s32 %r6, %r1, 1;
+        mad.lo.s32 %r7, %r0, {SIZE}, %r3; mad.wide.s32 %d10, %r7, 4, %d1; @%p0 exit;
+        st.shared.u32 [%r5], %r6; st.global.u32 [%d10], %r6; ld.shared.u32 %r8, [%r5]; st.global.u32 [%d9], %r8;"""
+    expected = np.zeros((len(ROWS), SIZE), "u4")
+    for row, lane in zip(*np.nonzero(ACTIVE), strict=True):
+        expected[row, ROWS[row, lane]] = lane + 1
+    loaded, stored = kernels.run(kernels.kernel(body, params=2), len(ROWS), 32, ROWS, np.zeros_like(expected))
+    assert (stored == expected).all()
+    assert (loaded[ACTIVE] == expected[np.nonzero(ACTIVE)[0], ROWS[ACTIVE]]).all()
+
+
+def test_a_shuffle_by_loaded_lanes():
+    body = f"{OWN} shfl.sync.idx.b32 %r4, %r2, %r3, 31, -1; st.global.u32 [%d9], %r4;"
+    (shuffled,) = kernels.run(kernels.kernel(body), len(ROWS), 32, ROWS)
+    assert (shuffled == ROWS % 32 + 32 * np.arange(len(ROWS))[:, None]).all()
+
+
+def test_lanes_walk_rows_of_their_own_and_leave_by_either_exit():
+    starts = np.cumsum([0, *RANDOM.choice([1, 2, 3, 9, 70], 96)]).astype("u4")
+    columns, table = RANDOM.randint(0, SIZE, starts[-1]).astype("u4"), RANDOM.randint(0, 40, SIZE).astype("u4")
+    body = """
+        mov.u32 %r0, %tid.x; mad.wide.u32 %d9, %r0, 4, %d0; ld.global.u32 %r1, [%d9]; ld.global.u32 %r2, [%d9+4];
+        mov.u32 %r3, 0; mov.u32 %r6, 0;
+        next: mad.wide.s32 %d10, %r1, 4, %d1; ld.global.u32 %r4, [%d10]; mad.wide.s32 %d11, %r4, 4, %d2;
+        ld.global.u32 %r5, [%d11]; setp.eq.u32 %p0, %r5, 0; @%p0 bra zero; add.s32 %r6, %r6, 1;
+        mad.lo.s32 %r3, %r5, %r6, %r3; add.s32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, %r2; @%p1 bra next; bra done;
+        zero: neg.s32 %r3, %r6;
+        done: mad.wide.u32 %d12, %r0, 4, %d3; st.global.u32 [%d12], %r3;"""
+    *_, sums = kernels.run(kernels.kernel(body, params=4), 1, 96, starts, columns, table, np.zeros(96, "i4"))
+    rows = [row.tolist() for row in np.split(table[columns], starts[1:-1])]
+    assert sums.tolist() == [-row.index(0) if 0 in row else sum(n * x for n, x in enumerate(row, 1)) for row in rows]
