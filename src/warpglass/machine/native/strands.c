@@ -7,6 +7,7 @@
 // Returns 0 if every strand is done.
 typedef uint32_t (*Entry)(Resident *resident, Strand *first, Strand *end, uint32_t may_repeat);
 
+enum { ALL_AT_BARRIER = 1 };  // what an entry returns where it could have repeated
 enum { IDLE_ROUNDS = 2, POLLING_ROUNDS = 64 };
 
 #define EACH_STRAND(strand, resident)                                                                 \
@@ -122,9 +123,16 @@ static bool note_stop(Resident *resident, uint32_t index) {
 
 static bool run_together(Resident *resident, bool *finished) {
     Entry entry = resident->program->entry;
-    bool may_repeat = !resident->job->grid.launch.hooks.barrier && !resident->waiting_barriers;
-    uint32_t strands = resident->strands;
-    *finished = !entry(resident, strand_at(resident, 0), strand_at(resident, strands), may_repeat);
+    void (*hook)(Resident *, uint32_t, uint32_t) = resident->job->grid.launch.hooks.barrier;
+    uint32_t strands = resident->strands, outcome;
+    for (;;) {
+        outcome = entry(resident, strand_at(resident, 0), strand_at(resident, strands), !hook && !resident->waiting_barriers);
+        if (outcome != ALL_AT_BARRIER || resident->waiting_barriers) break;
+        uint32_t arrived = 0;
+        EACH_STRAND(strand, resident) arrived |= (uint32_t)(strand->resume != DONE_POINT) << strand->warp;
+        hook(resident, 0, arrived);
+    }
+    *finished = !outcome;
     if (*finished) return true;
     // A strand that is done may be reused by a split, so the list is made first.
     uint32_t stopped[MOST_WARPS], count = 0;

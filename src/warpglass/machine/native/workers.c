@@ -103,13 +103,41 @@ static void *worker(void *unused) {
     return NULL;
 }
 
+// Waking a worker would cost more than the job. Its caller's next wait runs it, or else a worker between dozes.
+static bool is_brief(const Job *job) {
+    if (job->kind == JOB_TRANSFER) return job->units == 1 && job->transfer.width <= BRIEF_BYTES;
+    uint64_t each = job->kind == JOB_KERNEL ? LOAD(((Program *)job->grid.launch.program)->block_nanoseconds) : 0;
+    return each && job->units <= BRIEF / each;
+}
+
+// Kernels round to nearest and keep subnormals, whatever the host program has chosen.
+static void lend_thread(Job *job) {
+    pool.lent++;
+#if defined(__x86_64__)
+    uint32_t control = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(0x1F80);
+    work_on(job);
+    __builtin_ia32_ldmxcsr(control);
+#else
+    fenv_t environment;
+    fegetenv(&environment);
+    fesetenv(FE_DFL_ENV);
+    work_on(job);
+    fesetenv(&environment);
+#endif
+    pool.lent--;
+}
+
 static void *callback_thread(void *unused) {
     pthread_mutex_lock(&scheduler_lock);
     for (;;) {
         Queue *queue = active_queues;
         while (queue && !(queue->head->kind == JOB_CALL && queue->head->function)) queue = queue->next_active;
         if (!queue) {
-            pthread_cond_wait(&pool.call, &scheduler_lock);
+            // A brief job behind a callback has woken nobody.
+            Job *head = active_queues ? active_queues->head : NULL;
+            if (head && pool.working < thread_limit && is_brief(head) && has_work(head)) lend_thread(head);
+            else pthread_cond_wait(&pool.call, &scheduler_lock);
             continue;
         }
         Job *job = queue->head;
@@ -144,13 +172,6 @@ void wake_callback_thread(void) {
     pthread_cond_signal(&pool.call);
 }
 
-// Waking a worker would cost more than the job. Its caller's next wait runs it, or else a worker between dozes.
-static bool is_brief(const Job *job) {
-    if (job->kind == JOB_TRANSFER) return job->units == 1 && job->transfer.width <= BRIEF_BYTES;
-    uint64_t each = job->kind == JOB_KERNEL ? LOAD(((Program *)job->grid.launch.program)->block_nanoseconds) : 0;
-    return each && job->units <= BRIEF / each;
-}
-
 void wake_workers(bool all) {
     uint64_t wanted = 0;
     for (Queue *queue = active_queues; queue; queue = queue->next_active) {
@@ -165,22 +186,6 @@ void wake_workers(bool all) {
     for (int i = pool.spinning; i < places && (uint64_t)i < wanted; i++) pthread_cond_signal(&pool.work);
 }
 
-// Kernels round to nearest and keep subnormals, whatever the host program has chosen.
-static void lend_thread(Job *job) {
-#if defined(__x86_64__)
-    uint32_t control = __builtin_ia32_stmxcsr();
-    __builtin_ia32_ldmxcsr(0x1F80);
-    work_on(job);
-    __builtin_ia32_ldmxcsr(control);
-#else
-    fenv_t environment;
-    fegetenv(&environment);
-    fesetenv(FE_DFL_ENV);
-    work_on(job);
-    fesetenv(&environment);
-#endif
-}
-
 void wait_and_help(Queue *(*needs)(const void *, uint64_t), const void *subject, uint64_t goal) {
     static __thread int thread_id, generation;
     pthread_mutex_lock(&scheduler_lock);
@@ -193,9 +198,7 @@ void wait_and_help(Queue *(*needs)(const void *, uint64_t), const void *subject,
         bool has_place = pool.working < thread_limit, is_alone = !active_queues->next_active;
         bool polls = queue->head->kind == JOB_KERNEL && queue->head->grid.stalled;
         if (has_place && has_work(queue->head) && (is_alone || !polls)) {
-            pool.lent++;
             lend_thread(queue->head);
-            pool.lent--;
             deadline = 0;
         } else if (has_place && thread_limit > 1 && now() < (deadline ? deadline : (deadline = now() + SPIN))) {
             spin_until_change(deadline);
