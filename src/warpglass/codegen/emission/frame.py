@@ -10,9 +10,9 @@ import ctypes
 from collections.abc import Iterable
 
 from warpglass.abi.structs import Strand
+from warpglass.alignment import round_up
 from warpglass.codegen.analysis.flow import BasicBlock, Register
 from warpglass.codegen.code import Code, Variable
-from warpglass.codegen.passes.symbols import align
 from warpglass.codegen.shaped import Shaped, piece_types
 from warpglass.codegen.shapes import VARYING, Linear
 from warpglass.codegen.values import PRED, U8, U32, WARP, Type, Value
@@ -41,9 +41,9 @@ class Frame:
         ]
         size = self.pending_offset + 4 * len(self.pending)
         for piece_size, register, number in sorted(pieces, key=lambda piece: piece[0]):
-            self.offsets[register][number] = size = align(size, min(piece_size, 64))
+            self.offsets[register][number] = size = round_up(size, min(piece_size, 64))
             size += piece_size
-        self.exchange_offset = align(size, 64)
+        self.exchange_offset = round_up(size, 64)
         self.size = self.exchange_offset + exchange_rows * ROW_BYTES
 
     def slots(self, register: Register) -> list[Slot]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from warpglass.alignment import round_up
 from warpglass.codegen.body import STACK_POINTER, make, read, written
 from warpglass.codegen.operation import items_of
 from warpglass.codegen.passes.scope import Scope
@@ -38,7 +39,7 @@ class Recursion:
         signature, size = scope.function.header.signature, 4
         self._param_offsets[name] = []
         for variable in (*signature.params, *(v for v in scope.function.variables if v.space == "local")):
-            size = -(-size // variable.align) * variable.align
+            size = round_up(size, variable.align)
             self._param_offsets[name].append(size)
             if variable.space != "reg":
                 scope.frame[variable.name] = size
@@ -46,9 +47,9 @@ class Recursion:
         for variable in (*signature.results, *scope.function.variables):
             if variable.space not in ("local", "reg"):
                 scope.declare(variable)
-        self._save_offset[name] = size = -(-size // 16) * 16
+        self._save_offset[name] = size = round_up(size, 16)
         size += max((sum(map(_saved_bytes, live)) for live in self._live[name].values()), default=0)
-        scope.frame_bytes = -(-size // 16) * 16
+        scope.frame_bytes = round_up(size, 16)
 
     def emit(self) -> None:
         at, done = self._call, self._body.new_label()

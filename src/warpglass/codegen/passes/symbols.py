@@ -17,8 +17,6 @@ from warpglass.ptx import ir
 _WIDE_SPECIALS = ("%clock64", "%globaltimer", "%gridid")
 _HANDLES = ("texref", "surfref", "samplerref")
 
-align = round_up  # as emission/frame.py imports it
-
 
 @dataclass
 class Layout:
