@@ -11,13 +11,19 @@ from warpglass.codegen.values import F32, Type
 from warpglass.ptx import ir
 
 _ARITHMETIC = frozenset({"add", "sub", "mul", "fma", "mad"})
-_MENDS_ITSELF = frozenset({"div", "rcp", "sqrt", "rsqrt", "ex2", "lg2", "sin", "cos", "min", "max"})
+_MENDED_IF_NEEDED = frozenset({"div", "rcp", "sqrt", "rsqrt", "min", "max"})
+_MAKES_NO_PAYLOAD = _MENDED_IF_NEEDED | {"ex2", "lg2", "sin", "cos"}
 _DATA_SOURCES = {"mov": 1, "shfl": 1, "neg": 1, "abs": 1, "selp": 2, "pick": 2, "slct": 2}
 _MAGNITUDE, _INFINITY = 0x7FFFFFFF, 0x7F800000
 
 
 def _is_arithmetic(node: Node) -> bool:
     return node.instruction.opcode in _ARITHMETIC and "f32" in node.instruction.modifiers
+
+
+def leaves_cpu_nan(node: Node) -> bool:
+    """Whether the result is to be mended at once, unless its register may hold such a NaN."""
+    return node.instruction.opcode in _MENDED_IF_NEEDED and "f32" in node.instruction.modifiers
 
 
 def _carried(node: Node) -> tuple[ir.Operand, ...]:
@@ -36,7 +42,7 @@ def _result(node: Node) -> Register | None:
 def find_cpu_nans(flow: Flow) -> None:
     carriers = [(node, result) for node in flow.nodes() if _carried(node) and (result := _result(node))]
     computed = {result for node in flow.nodes() if _is_arithmetic(node) and (result := _result(node))}
-    unmended = set(computed)
+    unmended = computed | {result for node in flow.nodes() if leaves_cpu_nan(node) and (result := _result(node))}
     while more := {to for node, to in carriers if to not in unmended and not unmended.isdisjoint(node.reads.values())}:
         unmended |= more
 
@@ -65,7 +71,7 @@ def _makes_no_payload(node: Node) -> bool:
     at = node.instruction
     if at.opcode == "mov":
         return _is_number(at.operands[-1])
-    return at.opcode in _MENDS_ITSELF and "f32" in at.modifiers
+    return at.opcode in _MAKES_NO_PAYLOAD and "f32" in at.modifiers
 
 
 def shows_bits(node: Node, read_as: Type) -> bool:

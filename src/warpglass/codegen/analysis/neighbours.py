@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from warpglass.codegen.analysis.flow import BasicBlock, Flow, Node
+from warpglass.codegen.analysis.flow import BasicBlock, Flow, Node, Register
 from warpglass.codegen.body import space_named
 from warpglass.codegen.memory.access import NEIGHBOURS
 from warpglass.codegen.memory.spans import plan_spans
@@ -39,7 +39,8 @@ def _address(load: Node) -> ir.Address:
 def _alike_loads(block: BasicBlock) -> list[list[Node]]:
     """Gathers from one base on one line, with nothing between them that could change the base or memory."""
     groups: dict[object, list[Node]] = {}
-    changes, last_writer = 0, {}
+    last_writer: dict[Register, Node] = {}
+    changes = 0
     for node in block.nodes:
         at = node.instruction
         if _is_plain_gather(block, node):

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from warpglass.abi.constants import FaultKind
 from warpglass.abi.structs import Block
 from warpglass.codegen.analysis.flow import BasicBlock, Node, Register
-from warpglass.codegen.analysis.nans import shows_bits
+from warpglass.codegen.analysis.nans import leaves_cpu_nan, shows_bits
 from warpglass.codegen.body import Body
 from warpglass.codegen.instructions.rounding import canonical
 from warpglass.codegen.operation import Operation
@@ -124,6 +124,8 @@ class Emitter(ABC):
 
     def write(self, register: ir.Reg, value: Value) -> None:
         target = self._node.writes[register.name]
+        if not target.may_hold_cpu_nan and leaves_cpu_nan(self._node):
+            value = canonical(value.view(F32))
         if value.type.bits != target.type.bits:
             value = (value.bits if value.type.kind == "f" else value).to(target.type.unsigned)
         self._assign(target, Shaped.of(value if value.type.kind == "f" else value.bits))

@@ -15,7 +15,6 @@ from warpglass.codegen.instructions.rounding import (
     INFINITY,
     NAN,
     SMALLEST_NORMAL,
-    canonical,
     directed,
     flush,
     flush_result,
@@ -131,7 +130,7 @@ def _factors(op: Operation) -> tuple[Value, Value]:
 def div(op: Operation) -> None:
     a, reciprocal = _factors(op)
     quotient = a * reciprocal
-    op.write(canonical(flush_result(quotient, (a + a) * reciprocal) if op.flag("ftz") else quotient))
+    op.write(flush_result(quotient, (a + a) * reciprocal) if op.flag("ftz") else quotient)
 
 
 @instruction("factors.approx", "factors.full", types=SINGLE)

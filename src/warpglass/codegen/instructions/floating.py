@@ -10,7 +10,6 @@ from warpglass.codegen.instructions.rounding import (
     INFINITY,
     MODES,
     SMALLEST_NORMAL,
-    canonical,
     directed,
     directed_fma,
     error_of,
@@ -93,7 +92,7 @@ def _divide(op: Operation, a: Value, b: Value) -> None:
     def quotient(dividend: Value) -> Value:
         return dividend / b if _mode(op) == "rn" else _directed_quotient(dividend, b, _mode(op))
 
-    _write(op, canonical(quotient(a)), lambda: quotient(a + a))
+    _write(op, quotient(a), lambda: quotient(a + a))
 
 
 @instruction("div", types=FLOATS)
@@ -113,7 +112,7 @@ def sqrt(op: Operation) -> None:
     root = intrinsic("sqrt", a)
     if _mode(op) != "rn":
         root = directed(root, error_of(-root, root, a, a.like(0.0)), _mode(op))
-    op.write(canonical(root))
+    op.write(root)
 
 
 @instruction("abs", types=FLOATS)
@@ -157,7 +156,7 @@ def _extreme(op: Operation, a: Value, b: Value) -> Value:
 
 @instruction("min", "max", types=FLOATS)
 def min_or_max(op: Operation) -> None:
-    op.write(canonical(extreme(op, *_sources(op, 2))))
+    op.write(extreme(op, *_sources(op, 2)))
 
 
 @instruction("testp", types=FLOATS)

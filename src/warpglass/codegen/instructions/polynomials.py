@@ -38,13 +38,13 @@ def tanh(x: Value) -> Value:
 
 
 def rcp(x: Value) -> Value:
-    return canonical(flush(1.0 / flush(x)))
+    return flush(1.0 / flush(x))
 
 
 def sqrt(x: Value) -> Value:
     """This and `rsqrt` take subnormals."""
-    return canonical(intrinsic("sqrt", x))
+    return intrinsic("sqrt", x)
 
 
 def rsqrt(x: Value) -> Value:
-    return canonical(1.0 / intrinsic("sqrt", x))
+    return 1.0 / intrinsic("sqrt", x)

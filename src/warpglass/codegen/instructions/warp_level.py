@@ -8,7 +8,7 @@ from warpglass.codegen.operation import Operation
 from warpglass.codegen.permutes import permute
 from warpglass.codegen.registry import instruction
 from warpglass.codegen.shapes import Linear, Shape, is_uniform
-from warpglass.codegen.values import PRED, PTR, S32, U32, WARP, Value, intrinsic, select
+from warpglass.codegen.values import PRED, S32, U32, WARP, Value, intrinsic, select
 from warpglass.ptx import ir
 
 ShapeOf = Callable[[ir.Operand], Shape]

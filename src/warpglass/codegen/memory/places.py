@@ -80,7 +80,9 @@ def read_places(site: Site, places: Places, access: Access) -> list[Value]:
         if access.size > 16:
             return _read_few(site, places, access)
         is_many = intrinsic("ctpop", site.mask) > _FEW_LANES
-        return site.code.either(is_many, lambda: _read_many(site, places, access), lambda: _read_few(site, places, access))
+        return site.code.either(
+            is_many, lambda: _read_many(site, places, access), lambda: _read_few(site, places, access)
+        )
 
     def consecutive(starts: list[Value]) -> list[Value]:
         return deinterleave(concatenate([start.load(type, SLICE * count, region=region) for start in starts]), count)
@@ -114,7 +116,7 @@ def _read_few(site: Site, places: Places, access: Access) -> list[Value]:
 def _read_many(site: Site, places: Places, access: Access) -> list[Value]:
     """Without branches. Below AVX-512, plain loads are at least as fast as the gather instruction."""
     code, type = site.code, access.type
-    if "avx512f" in code.unit.cpu_features and access.count == 1 and type.size >= 4 and not __import__("os").environ.get("SOFT"):
+    if "avx512f" in code.unit.cpu_features and access.count == 1 and type.size >= 4:
         name = f"llvm.masked.gather.{type.mangled(WARP)}.{PTR.mangled(WARP)}"
         return [code.call(name, type, WARP, places.at(places.index), site.active, code.const(type, 0).splat())]
     harmless = places.index.lane(site.first_lane) if places.base is None else 0
@@ -155,7 +157,10 @@ def write_places(site: Site, places: Places, access: Access, values: list[Value]
 
     def many_lanes() -> None:
         """Without branches: inactive lanes write to the slack below the block's own memory."""
-        spilled, place_of = code.spill("values", whole), places.of_lanes(select(site.active, places.index, -access.size))
+        spilled, place_of = (
+            code.spill("values", whole),
+            places.of_lanes(select(site.active, places.index, -access.size)),
+        )
         for lane in (code.const(U32, number) for number in range(WARP)):
             write(place_of(lane), spilled, lane)
 

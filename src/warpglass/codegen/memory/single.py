@@ -24,7 +24,7 @@ def _is_flat(address: Shaped) -> bool:
 
 
 def pointer_to(site: Site, base: Shaped, offset: int, access: Access, *, is_store: bool) -> Value:
-    """Checked. Only a pointer comes back from the exact path, so the access itself can be part of another instruction."""
+    """Checked. Only a pointer comes from the exact path, so the access can be part of another instruction."""
     address = base.plus(offset)
     if is_indexed(address, access):
         index = address.inners[0].value()

@@ -11,9 +11,10 @@ from warpglass.codegen.memory.access import Access, arena_limit, in_arena, is_al
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import Linear, Shape
 from warpglass.codegen.site import Site
-from warpglass.codegen.values import PTR, S32, U32, WARP, Value, concatenate, intrinsic, select
+from warpglass.codegen.values import PTR, S32, U32, WARP, Value, concatenate, select
 
 _MOST_SPANS = 8
+_MOST_ROWS = 4
 _LONGEST_SPAN = SLACK // 2
 _NEAR = 4096  # an access this close to a checked one stays within the slack
 _WIDEST_GAP = 32  # bytes that a load takes along, to save starting another
@@ -30,6 +31,11 @@ class Span:
         """Cut where more than `gap` bytes lie unused. The offsets stay as they are."""
         cuts = [i for i in range(1, len(self.lanes)) if self.offsets[i] - self.offsets[i - 1] - size > gap]
         return [Span(self.lanes[a:b], self.offsets[a:b]) for a, b in zip([0, *cuts], [*cuts, None], strict=True)]
+
+    def loads(self, size: int) -> list[Span]:
+        """The rows of a padded tile load one by one, and anything finer with its gaps."""
+        rows = self.runs(size, 0)
+        return rows if len(rows) <= _MOST_ROWS else self.runs(size, _WIDEST_GAP)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -93,7 +99,7 @@ def _locate_span(site: Site, address: Shaped, span: Span, access: Access) -> tup
 
 
 def piece_count(spans: tuple[Span, ...], access: Access, *, is_store: bool) -> int:
-    return sum(len(span.runs(access.size, 0 if is_store else _WIDEST_GAP)) for span in spans)
+    return sum(len(span.runs(access.size, 0) if is_store else span.loads(access.size)) for span in spans)
 
 
 def load_spans(pointers: list[Value], spans: tuple[Span, ...], access: Access) -> list[Value]:
@@ -103,7 +109,7 @@ def load_spans(pointers: list[Value], spans: tuple[Span, ...], access: Access) -
     position: dict[int, int] = {}
     loaded = 0
     for pointer, span in zip(pointers, spans, strict=True):
-        for run in span.runs(access.size, _WIDEST_GAP):
+        for run in span.loads(access.size):
             length = (run.offsets[-1] - run.offsets[0]) // element + access.count
             at = pointer.offset(run.offsets[0])
             lanes = length if length > 1 else 0
