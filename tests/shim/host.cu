@@ -1,4 +1,5 @@
 // Host programs that end badly, or use the runtime in awkward ways. The first argument picks one.
+#include <atomic>
 #include <cfenv>
 #include <clocale>
 #include <csignal>
@@ -68,6 +69,32 @@ void fork_and_allocate() {
     printf("parent %d %s\n", status, cudaGetErrorName(cudaMalloc(&memory, 4)));
 }
 
+// Eight threads use CUDA for ever. The main thread never does, but forks from their first call to well after it.
+void fork_among_threads() {
+    static std::atomic<int> rounds;
+    for (int t = 0; t < 8; t++)
+        std::thread([] {
+            for (int *memory; cudaMalloc(&memory, 4) == cudaSuccess; cudaFree(memory), rounds++) {
+                store<<<1, 1, 0, cudaStreamPerThread>>>(memory, 1);
+                cudaLaunchHostFunc(cudaStreamPerThread, [](void *) {}, nullptr);
+            }
+            abort();
+        }).detach();
+    fflush(stdout);
+    int failed = 0;
+    for (int late = 0, status; late < 10; late += rounds > 0, failed += status != 0) {
+        if (fork() == 0) {
+            void *memory;
+            alarm(120);
+            cudaError_t error = cudaMalloc(&memory, 4);
+            _exit(error != cudaSuccess && error != cudaErrorInitializationError);
+        }
+        wait(&status);
+        usleep(20000);
+    }
+    printf("%d failed\n", failed);
+}
+
 void show_surroundings() {
     signal(SIGINT, SIG_DFL);
     fesetround(FE_UPWARD);
@@ -125,6 +152,17 @@ int main(int, char **arguments) {
     if (which == "fork") {
         fork_and_allocate();
         fork_and_allocate();
+    }
+    if (which == "fork-among-threads") fork_among_threads();
+    if (which == "fork-after-a-thread") {
+        std::thread([] { cudaGetLastError(); }).join();
+        fork_and_allocate();
+    }
+    if (which == "pthread-exit") {
+        cudaMalloc(&memory, 4);
+        store<<<1, 1>>>(memory, 1);
+        std::thread([] { usleep(100000), printf("last %d\n", cudaDeviceSynchronize()); }).detach();
+        pthread_exit(nullptr);
     }
     if (which == "surroundings") show_surroundings();
 }

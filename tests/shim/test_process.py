@@ -107,12 +107,28 @@ def test_each_thread_keeps_its_own_last_error(host):
 
 
 def test_a_child_can_use_cuda_only_if_its_parent_had_not(host):
-    assert programs.call(host, "fork").stdout.splitlines()[1:] == [
+    result = programs.call(host, "fork")
+    assert result.stderr == "warpglass: cudaMalloc fails: CUDA cannot be used in a child forked after its use\n"
+    assert result.stdout.splitlines()[1:] == [
         "child cudaSuccess",
         "parent 0 cudaSuccess",
         "child cudaErrorInitializationError",
         "parent 0 cudaSuccess",
     ]
+
+
+def test_a_thread_that_never_used_cuda_can_fork(host):
+    printed = "before\nchild cudaSuccess\nparent 0 cudaSuccess\n"
+    assert programs.call(host, "fork-after-a-thread") == programs.Result(0, printed, "")
+
+
+def test_forks_and_an_exit_while_eight_threads_are_in_calls(host):
+    result = programs.call(host, "fork-among-threads")
+    assert (result.status, result.stdout) == (0, "before\n0 failed\n")
+
+
+def test_after_pthread_exit_in_main_the_process_ends_with_its_last_thread(host):
+    assert programs.call(host, "pthread-exit") == programs.Result(0, "before\nlast 0\n", "")
 
 
 def test_static_constructors_and_destructors_may_use_cuda(host):

@@ -72,6 +72,8 @@ def watch(engine: Engine) -> None:
     """Stop this engine's kernels at a crash, Ctrl-C or timeout, say where they were, and flush what they printed."""
     _engines.add(engine)
     engine.on_launch = _note_launch
+    if core.loaded():
+        core.library().wg_note_context()
 
 
 def describe_addresses_with(describer: Callable[[int], str | None]) -> None:
@@ -92,6 +94,8 @@ def end(ending: Ending) -> None:
             _hooks.pop(0)(ending)
         except WarpglassError as error:
             refuse(str(error))
+        except OSError as error:
+            refuse(f"cannot save this process's report in {settings.run_folder()}: {error.strerror}")
         except Exception as error:
             refuse(f"internal error at the program's {ending}: {describe_bug(error)}")
 

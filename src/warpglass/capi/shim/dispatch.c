@@ -3,9 +3,19 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-#define ERROR_SHUTTING_DOWN 4 /* the same in the runtime and the driver */
+/* The same in the runtime and the driver. */
+#define ERROR_INITIALIZATION 3
+#define ERROR_SHUTTING_DOWN 4
+
+static const struct {
+    const char *library;
+    int not_initialized;
+} library_errors[] = {{"cublas", 1}, {"cufft", 7}, {"curand", 203}};
 
 PER_THREAD const struct call *current_call;
 
@@ -22,9 +32,19 @@ PER_THREAD const struct call *current_call;
 #define set_float_mode __builtin_aarch64_set_fpcr
 #endif
 
-static uint64_t answer_after_shutdown(const struct entry *entry) {
-    bool returns_text = strncmp(entry->name, "cudaGetError", strlen("cudaGetError")) == 0;
-    return returns_text ? (uintptr_t) "driver shutting down" : ERROR_SHUTTING_DOWN;
+static uint64_t answer_without_python(const struct entry *entry) {
+    bool forked = python_lost_to_fork;
+    if (strcmp(entry->name, "cudaGetErrorName") == 0)
+        return (uintptr_t)(forked ? "cudaErrorInitializationError" : "cudaErrorCudartUnloading");
+    if (strcmp(entry->name, "cudaGetErrorString") == 0)
+        return (uintptr_t)(forked ? "initialization error" : "driver shutting down");
+    if (!forked) return ERROR_SHUTTING_DOWN;
+    static atomic_flag told = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&told))
+        dprintf(STDERR_FILENO, "warpglass: %s fails: CUDA cannot be used in a child forked after its use\n", entry->name);
+    for (size_t i = 0; i < sizeof library_errors / sizeof *library_errors; i++)
+        if (strcmp(entry->library, library_errors[i].library) == 0) return library_errors[i].not_initialized;
+    return ERROR_INITIALIZATION;
 }
 
 uint64_t dispatch(struct entry *entry, void *frame, uintptr_t return_address) {
@@ -35,7 +55,7 @@ uint64_t dispatch(struct entry *entry, void *frame, uintptr_t return_address) {
     if (unusual_mode) set_float_mode(DEFAULT_FLOAT_MODE);
 
     current_call = &call;
-    uint64_t result = python_start() ? python_call(entry, frame) : answer_after_shutdown(entry);
+    uint64_t result = python_start() ? python_call(entry, frame) : answer_without_python(entry);
     current_call = outer;
     if (!outer) ending_hold_back();
 

@@ -4,12 +4,14 @@
  * and an alarm ends the process even if the heap is broken or a lock is never released. */
 #include "shim.h"
 
+#include <dirent.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -185,6 +187,36 @@ static void correct_exit_status(int status, void *unused) {
     _exit(outcome);
 }
 
+/* Ours have names that begin with "warpglass-". The main thread stays listed after it has left. */
+static bool has_program_threads(void) {
+    DIR *threads = opendir("/proc/self/task");
+    bool found = !threads;
+    for (struct dirent *entry; !found && (entry = readdir(threads));) {
+        char path[64], name[16] = "";
+        int id = atoi(entry->d_name);
+        if (!id || id == getpid()) continue;
+        snprintf(path, sizeof path, "/proc/self/task/%d/comm", id);
+        FILE *file = fopen(path, "re");
+        found = !file || !fgets(name, sizeof name, file) || strncmp(name, "warpglass-", strlen("warpglass-")) != 0;
+        if (file) fclose(file);
+    }
+    if (threads) closedir(threads);
+    return found;
+}
+
+static void *exit_after_last_thread(void *unused) {
+    pthread_setname_np(pthread_self(), "warpglass-last");
+    /* Twice, since a listing can miss a thread that starts as another ends. */
+    while (has_program_threads() || has_program_threads()) nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    exit(0);
+}
+
+/* After pthread_exit in main, a process ends with its last thread. Ours never end, and take no signals. */
+static void on_main_thread_exit(void *unused) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, exit_after_last_thread, NULL);
+}
+
 static void reset_in_child(void) {
     has_watcher = false;
     outcome = 0;
@@ -206,6 +238,8 @@ __attribute__((constructor)) static void install(void) {
     for (size_t i = 0; i < COUNT(crash_signals); i++) handle_if_free(crash_signals[i], &crash);
     for (size_t i = 0; i < COUNT(stop_signals); i++) handle_if_free(stop_signals[i], &stop);
 
+    pthread_key_t key;
+    if (gettid() == getpid() && pthread_key_create(&key, on_main_thread_exit) == 0) pthread_setspecific(key, "");
     pthread_atfork(NULL, NULL, reset_in_child);
     on_exit(correct_exit_status, NULL);
 }

@@ -62,12 +62,17 @@ PYTHON_FUNCTIONS(DECLARE)
 extern void *__dso_handle;
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 
+bool python_lost_to_fork;
+
 static Object *keyboard_interrupt;
 static Object dispatcher; /* the module warpglass.capi.shim.dispatch */
 static atomic_bool started;
 static bool embedded;
+static atomic_bool has_context;
+static atomic_int calls_in_progress;
+static pthread_mutex_t fork_lock = PTHREAD_MUTEX_INITIALIZER; /* no child gets half an interpreter */
 static PER_THREAD bool thread_is_known;
-static PER_THREAD bool locked_for_fork;
+static PER_THREAD bool holds_fork_lock, locked_for_fork;
 static PER_THREAD int lock_before_fork;
 
 static _Noreturn void give_up(const char *reason) {
@@ -136,42 +141,22 @@ static void import_dispatcher(void) {
     PyGILState_Release(lock);
 }
 
-/* When Python itself forks, it holds the lock and does all this already. */
-static void before_fork(void) {
-    locked_for_fork = !PyGILState_Check();
-    if (!locked_for_fork) return;
-    lock_before_fork = PyGILState_Ensure();
-    PyOS_BeforeFork();
-}
-
-static void after_fork_in_parent(void) {
-    if (!locked_for_fork) return;
-    PyOS_AfterFork_Parent();
-    PyGILState_Release(lock_before_fork);
-}
-
-static void after_fork_in_child(void) {
-    if (!locked_for_fork) return;
-    PyOS_AfterFork_Child();
-    PyGILState_Release(lock_before_fork);
-}
-
 static void start_once(void) {
+    int (*initialized)(void) = dlsym(RTLD_DEFAULT, "Py_IsInitialized");
+    embedded = !initialized || !initialized();
+    if (embedded) pthread_mutex_lock(&fork_lock); /* a host forks with its own lock held, which we are about to need */
     load_functions();
-    embedded = !Py_IsInitialized();
     if (embedded) create_interpreter();
     import_dispatcher();
-    if (embedded) {
-        pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-        ending_watch_exit();
-    }
+    if (embedded) ending_watch_exit();
     started = true;
+    if (embedded) pthread_mutex_unlock(&fork_lock);
     ending_start_watcher();
 }
 
 bool python_is_host(void) { return started && !embedded; }
 
-bool python_running(void) { return started && (embedded || Py_IsInitialized()); }
+bool python_running(void) { return started && !python_lost_to_fork && (embedded || Py_IsInitialized()); }
 
 bool python_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -182,14 +167,16 @@ bool python_start(void) {
     int (*holds_lock)(void) = dlsym(RTLD_DEFAULT, "PyGILState_Check");
     void *(*own_state)(void) = dlsym(RTLD_DEFAULT, "PyGILState_GetThisThreadState");
     void *(*unlock)(void) = dlsym(RTLD_DEFAULT, "PyEval_SaveThread");
-    void *state = unlock && initialized() && own_state() && holds_lock() ? unlock() : NULL;
+    bool is_loaded = initialized && holds_lock && own_state && unlock; /* that thread may be loading it just now */
+    void *state = is_loaded && initialized() && own_state() && holds_lock() ? unlock() : NULL;
     pthread_once(&once, start_once);
     if (state) PyEval_RestoreThread(state);
     return true;
 }
 
+/* The main thread still needs its state in static destructors. In a forked child, that is the thread that forked. */
 static void forget_thread(void *state) {
-    if (!python_running()) return;
+    if (!python_running() || gettid() == getpid()) return;
     PyEval_RestoreThread(state);
     PyGILState_Release(1 /* was unlocked */);
 }
@@ -200,10 +187,46 @@ static void remember_thread(void) {
     if (PyGILState_GetThisThreadState()) return;
     thread_is_known = true;
     PyGILState_Ensure();
-    void *state = PyEval_SaveThread();
-    bool is_main_thread = gettid() == getpid(); /* it still needs its state in static destructors */
-    if (!is_main_thread) __cxa_thread_atexit_impl(forget_thread, state, &__dso_handle);
+    __cxa_thread_atexit_impl(forget_thread, PyEval_SaveThread(), &__dso_handle);
 }
+
+static void before_fork(void) {
+    if (!started) {
+        pthread_mutex_lock(&fork_lock);
+        if ((holds_fork_lock = !started)) return;
+        pthread_mutex_unlock(&fork_lock);
+    }
+    /* When Python itself forks, it holds its lock and does the rest already. */
+    if (!embedded || has_context || python_lost_to_fork || PyGILState_Check()) return;
+    remember_thread(); /* it will be the child's only one, and Python cannot be left with none */
+    lock_before_fork = PyGILState_Ensure();
+    locked_for_fork = true;
+    PyOS_BeforeFork();
+}
+
+static void after_fork(void (*in_python)(void)) {
+    if (holds_fork_lock) pthread_mutex_unlock(&fork_lock);
+    if (locked_for_fork) {
+        in_python();
+        PyGILState_Release(lock_before_fork);
+    }
+    holds_fork_lock = locked_for_fork = false;
+}
+
+static void after_fork_in_parent(void) { after_fork(PyOS_AfterFork_Parent); }
+
+/* Another thread's call may hold any lock. So may a context's own threads, which enter Python for callbacks. */
+static void after_fork_in_child(void) {
+    python_lost_to_fork |= calls_in_progress > 0 || (embedded && has_context);
+    if (python_lost_to_fork) locked_for_fork = false;
+    after_fork(PyOS_AfterFork_Child);
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void) {
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+EXPORT void wg_note_context(void) { has_context = true; }
 
 /* Only what is not an Exception gets this far. A Python host's Ctrl-C is raised again once we have returned. */
 static void drop_exception(void) {
@@ -213,6 +236,7 @@ static void drop_exception(void) {
 }
 
 uint64_t python_call(struct entry *entry, void *frame) {
+    calls_in_progress++;
     if (!thread_is_known) remember_thread();
     int lock = PyGILState_Ensure();
     if (!entry->handler) entry->handler = PyObject_CallMethod(dispatcher, "bind", "ss", entry->library, entry->name);
@@ -227,6 +251,7 @@ uint64_t python_call(struct entry *entry, void *frame) {
     if (!answer) drop_exception();
     Py_DecRef(answer);
     PyGILState_Release(lock);
+    calls_in_progress--;
     return result;
 }
 

@@ -29,8 +29,9 @@ extern PER_THREAD const struct call *current_call;
 
 /* python.c */
 extern const char python_executable[], python_library[], python_bootstrap[];
+extern bool python_lost_to_fork; /* this is a child, in which Python's locks may be held for good */
 bool python_is_host(void);
-bool python_start(void); /* false once the host's interpreter has shut down */
+bool python_start(void); /* false once the host's interpreter has shut down, or is lost */
 bool python_running(void);
 uint64_t python_call(struct entry *entry, void *frame);
 void python_notify(const char *function, uint64_t first, uint64_t second);
