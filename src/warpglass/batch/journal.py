@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Sequence
 
 from warpglass.batch.task import Result, Task, Verdict
+from warpglass.errors import WarpglassError
 from warpglass.toolchain import cache
 
 
@@ -26,5 +27,5 @@ class Journal:
             cache.store(self._kind, task.digest(), json.dumps(dataclasses.asdict(result)).encode())
 
     def discard(self) -> None:
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, WarpglassError):
             shutil.rmtree(cache.cache_folder(self._kind))

@@ -24,7 +24,7 @@ from warpglass.batch.submissions import MAKEFILES
 from warpglass.batch.task import REFUSED, Result, Task, Verdict
 from warpglass.capi.build import library_folder
 from warpglass.errors import WarpglassError
-from warpglass.toolchain import cache, toolkit
+from warpglass.toolchain import cache, room, toolkit
 
 # A variable's name and the flags that follow, as in `CC = /usr/local/cuda/bin/nvcc -O2`
 _NVCC_BY_PATH = re.compile(rb"^(\w+)[ \t]*[:?]?=[ \t]*\S*/nvcc\b([^#\\\r\n]*)", re.MULTILINE)
@@ -37,10 +37,12 @@ def main() -> None:
     try:
         if task.version != __version__:
             raise WarpglassError(f"the worker has warpglass {__version__}, and the batch is from {task.version}")
-        with _workspace(task) as folder:
+        with room.explained(), _workspace(task) as folder:
             result = _Attempt(task, folder, owner=int(sys.argv[1])).make()
-    except (WarpglassError, OSError) as error:
-        result = Result.not_run(task.name, str(error))
+            if result.status == REFUSED and (shortage := room.shortage()):  # no fault of the submission's
+                result = dataclasses.replace(result, verdict=Verdict.NOT_RUN, detail=shortage)
+    except WarpglassError as error:
+        result = Result.not_run(task.name, room.shortage() or str(error))
     json.dump(dataclasses.asdict(result), sys.stdout)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from warpglass.capi import exports
 from warpglass.capi.shim import catalogue
 from warpglass.errors import WarpglassError
-from warpglass.toolchain import cache, native
+from warpglass.toolchain import cache, native, room
 
 _CORE = "libwarpglass.so"
 _SHIM = Path(__file__).parent / "shim"
@@ -29,7 +29,7 @@ def library_folder() -> Path:
     folder = cache.cache_folder("libraries") / cache.digest(sys.prefix, str(_PACKAGE_PARENT))
     version = _version()
     if not _is_current(folder, version):
-        with cache.locked(folder):
+        with room.explained(), cache.locked(folder):
             if not _is_current(folder, version):
                 _build(folder)
                 cache.store("libraries", f"version of {folder}", version)

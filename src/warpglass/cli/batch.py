@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from warpglass import devices, settings
-from warpglass.cli import arguments, messages
+from warpglass.cli import arguments, messages, outputs
 from warpglass.errors import WarpglassError
 
 if TYPE_CHECKING:
@@ -108,9 +108,9 @@ def batch(
 
     if scheduler and jobs:
         raise WarpglassError("--jobs is for this machine; with --scheduler, each worker's --nthreads decides")
-    outputs = {kind: path for kind, path in (("json", json_file), ("csv", csv_file), ("junit", junit_file)) if path}
-    for path in outputs.values():
-        _check_writable(path)
+    files = {kind: path for kind, path in (("json", json_file), ("csv", csv_file), ("junit", junit_file)) if path}
+    for path in files.values():
+        outputs.check_writable(path)
     key = devices.load(device or settings.device()).key
     plan = Plan(
         mode=mode.value,
@@ -141,7 +141,7 @@ def batch(
     try:
         _run(work, scheduler, jobs or len(os.sched_getaffinity(0)))
     finally:
-        _report(work, mode.value, outputs)
+        _report(work, mode.value, files)
     journal.discard()
     raise typer.Exit(0 if all(result.passed for result in work.results) else SOME_FAILED)
 
@@ -159,7 +159,7 @@ def _run(work: "Batch", scheduler: str | None, jobs: int) -> None:
         work.run(scheduler, jobs, on_result, messages.tell)
 
 
-def _report(work: "Batch", mode: str, outputs: Mapping[str, Path]) -> None:
+def _report(work: "Batch", mode: str, files: Mapping[str, Path]) -> None:
     from rich.console import Console
 
     from warpglass.batch import display, formats
@@ -174,9 +174,11 @@ def _report(work: "Batch", mode: str, outputs: Mapping[str, Path]) -> None:
         "csv": lambda: formats.as_csv(results),
         "junit": lambda: formats.as_junit(mode, results, unfinished),
     }
-    for kind, path in outputs.items():
-        path.write_text(renderers[kind](), encoding="utf-8", newline="")
-    display.show_table(Console(stderr=True), results)
+    try:
+        for kind, path in files.items():
+            outputs.write(path, renderers[kind]())
+    finally:
+        display.show_table(Console(stderr=True), results)
     if unfinished:
         messages.tell(f"{len(unfinished)} of {len(work.names)} are unfinished; the same command resumes the batch")
 
@@ -193,9 +195,3 @@ def _words(text: str, option: str) -> tuple[str, ...]:
         return tuple(shlex.split(text))
     except ValueError as error:
         raise WarpglassError(f"{option}: {error}") from None
-
-
-def _check_writable(path: Path) -> None:
-    """Before the batch, which may be long."""
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise WarpglassError(f"cannot write {path}")

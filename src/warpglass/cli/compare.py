@@ -13,9 +13,8 @@ from typing import IO, Annotated
 import typer
 
 from warpglass import devices, settings
-from warpglass.cli import arguments, launch, messages
+from warpglass.cli import arguments, launch, messages, outputs
 from warpglass.cli.profile import run_profiled
-from warpglass.errors import WarpglassError
 
 DIFFERENT = 1
 
@@ -36,8 +35,8 @@ def compare(
     from warpglass.host.hardware import comparison, driver, timing
 
     gpu = driver.find()
-    if json_file and (json_file.is_dir() or not json_file.parent.is_dir()):
-        raise WarpglassError(f"cannot write {json_file}: it must name a file in a folder that exists")
+    if json_file:
+        outputs.check_writable(json_file)
     spec = devices.load(device or settings.text("DEVICE") or comparison.most_like(gpu))
     program = (words or [], arguments.program_arguments(context))
     virtual_job = launch.prepare(*program, device=spec.key, environment={"WARPGLASS_MODE": "profile"})
@@ -60,7 +59,7 @@ def compare(
         )
     comparison.render(result, Console(stderr=True))
     if json_file:
-        json_file.write_text(json.dumps(result) + "\n")
+        outputs.write(json_file, json.dumps(result) + "\n")
     raise typer.Exit(virtual.status if result["same"] else DIFFERENT)
 
 

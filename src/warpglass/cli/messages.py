@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from warpglass.errors import WarpglassError
+from warpglass.toolchain import room
 
 FAULTED = 1
 REFUSED = 2
@@ -26,8 +27,9 @@ def relay(text: str) -> None:
 @contextlib.contextmanager
 def errors_as_exit_status() -> Iterator[None]:
     try:
-        yield
-    except (WarpglassError, OSError) as error:
+        with room.explained():
+            yield
+    except WarpglassError as error:
         tell(str(error))
         sys.exit(REFUSED)
     except KeyboardInterrupt:

@@ -7,9 +7,8 @@ from typing import Annotated
 import typer
 
 from warpglass import devices, settings
-from warpglass.cli import arguments
+from warpglass.cli import arguments, outputs
 from warpglass.devices import occupancy as calculator
-from warpglass.errors import WarpglassError
 
 
 def occupancy(
@@ -35,10 +34,7 @@ def occupancy(
             "limited_by": result.limited_by,
             "limits": dict(result.limits),
         }
-        try:
-            json_file.write_text(json.dumps(report, indent=2) + "\n")
-        except OSError as error:
-            raise WarpglassError(f"cannot write {json_file}: {error.strerror}") from None
+        outputs.write(json_file, json.dumps(report, indent=2) + "\n")
     _show(spec, result)
 
 

@@ -1,5 +1,6 @@
 """The files that a command's options ask it to write."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -23,8 +24,15 @@ def check_writable(path: Path) -> None:
         raise WarpglassError(f"cannot write {path}: permission denied")
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, contents: str | bytes) -> None:
+    """In place, since the path may be a pipe or a link. Half a report is removed, lest it pass for a whole one."""
+    is_opened = False
     try:
-        path.write_text(text, encoding="utf-8", errors="replace")
+        with path.open("wb") as file:
+            is_opened = True
+            file.write(contents.encode(errors="replace") if isinstance(contents, str) else contents)
     except OSError as error:
+        if is_opened and path.is_file() and not path.is_symlink():
+            with contextlib.suppress(OSError):
+                path.unlink()
         raise WarpglassError(f"cannot write {path}: {error.strerror}") from None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warpglass.cli import arguments, messages
+from warpglass.cli import arguments, messages, outputs
 from warpglass.errors import WarpglassError
 
 if TYPE_CHECKING:
@@ -71,14 +71,14 @@ def render(
     renderer = Renderer(gpu, loaded, camera, shader, cull)
     target = Target(gpu, width, height, inspect=html_file is not None)
     renderer.draw(target)
-    _write(output, page.png(target.numpy()))
+    outputs.write(output, page.png(target.numpy()))
     counts = target.statistics()
     if counts.fragments_written == 0:
         warn(f"{model_file}: nothing of the model can be seen")
     if html_file is not None:
         wireframe = Target(gpu, width, height)
         renderer.draw_wireframe(wireframe)
-        _write(html_file, page.render(model_file.name, target, wireframe, warnings).encode())
+        outputs.write(html_file, page.render(model_file.name, target, wireframe, warnings))
     messages.tell(f"wrote {output} ({width}x{height}): {_summary(counts)}")
 
 
@@ -101,16 +101,8 @@ def _check_outputs(model_file: Path, output: Path, html_file: Path | None) -> No
     for path in filter(None, (output, html_file)):
         if path.resolve() in taken:
             raise WarpglassError(f"cannot write {path}: the model, the picture and the page must be different files")
-        if not path.parent.is_dir():
-            raise WarpglassError(f"cannot write {path}: there is no folder {path.parent}")
+        outputs.check_writable(path)
         taken.add(path.resolve())
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise WarpglassError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _summary(counts: "Statistics") -> str:

@@ -104,7 +104,8 @@ def _wait(family: _Family, awaited: set[signal.Signals], timeout: float | None) 
     while family.child.poll() is None:
         left = deadline - time.monotonic()
         if left <= 0:
-            (family.folder / "timeout").touch()
+            with contextlib.suppress(OSError):  # on a full disk, the program takes it for an interrupt
+                (family.folder / "timeout").touch()
             family.stop(signal.SIGTERM)
             return Ended(family.child.returncode, timed_out=True)
         received = signal.sigtimedwait(awaited, min(left, _POLL_S))

@@ -1,10 +1,13 @@
 """The disk cache. Processes may share it, and one that is damaged or read-only costs only time."""
 
 import contextlib
+import errno
 import fcntl
 import functools
 import hashlib
 import os
+import re
+import resource
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +17,7 @@ from warpglass.errors import WarpglassError
 from warpglass.toolchain import eviction
 
 _CHECKSUM_BYTES = 32
+_DRAFT_NAME = re.compile(r"\..+\.[0-9a-f]{12}")
 
 
 def digest(*parts: str | bytes) -> str:
@@ -70,9 +74,13 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Readers see the old file or the new one, never a part."""
     draft = draft_path(path)
     try:
+        if 0 <= resource.getrlimit(resource.RLIMIT_FSIZE)[0] < len(data):  # SIGXFSZ would kill a C program.
+            raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(data)
         os.replace(draft, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -108,8 +116,12 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         with contextlib.suppress(OSError):  # Some network file systems have no locks; writes are atomic anyway.
             fcntl.flock(descriptor, fcntl.LOCK_EX)
+            for name in filter(_DRAFT_NAME.fullmatch, os.listdir(folder)):  # of a holder that was killed
+                os.unlink(folder / name)
         yield
     finally:
+        with contextlib.suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_UN)  # Closing is not enough if another thread has forked meanwhile.
         os.close(descriptor)
 
 

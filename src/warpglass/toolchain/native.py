@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from warpglass.errors import WarpglassError
-from warpglass.toolchain import cache
+from warpglass.toolchain import cache, room
 
 INSTALL_COMPILER = "install it with `sudo apt install g++` or `sudo dnf install gcc-c++`"
 
@@ -19,7 +19,7 @@ def shared_library(name: str, sources: Mapping[str, str], flags: Sequence[str] =
     texts = [part for source in sorted(sources.items()) for part in source]
     library = cache.cache_folder("native") / cache.digest(name, os.uname().machine, *flags, *texts) / name
     if not cache.is_intact(library):
-        with cache.locked(library.parent):
+        with room.explained(), cache.locked(library.parent):
             if not cache.is_intact(library):
                 _compile(library, sources, flags)
     return library
@@ -41,6 +41,7 @@ def _compile(library: Path, sources: Mapping[str, str], flags: Sequence[str]) ->
     except FileNotFoundError:
         raise WarpglassError(f"g++ was not found; {INSTALL_COMPILER}") from None
     if result.returncode != 0:
-        raise WarpglassError(f"g++ could not build {library.name}:\n{result.stderr.decode(errors='replace')}")
+        said = result.stderr.decode(errors="replace") + room.hint()
+        raise WarpglassError(f"g++ could not build {library.name}:\n{said.rstrip()}")
     os.replace(draft, library)
     cache.seal(library)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpglass.errors import BuildError, WarpglassError
-from warpglass.toolchain import cache, dependencies, hints, installation, legacy, native, options, translation
+from warpglass.toolchain import cache, dependencies, hints, installation, legacy, native, options, room, translation
 from warpglass.toolchain.options import Command, Option, folder_option
 
 # nvcc puts paths between double quotes in shell commands, where these are not plain text.
@@ -51,6 +51,7 @@ def compile_ptx(
     return compile_ptx_with_warnings(source, arch, defines, includes, flags)[0]
 
 
+@room.explained()
 def compile_ptx_with_warnings(
     source: str | Path,
     arch: int,
@@ -88,7 +89,7 @@ def run(command: Command, *, capture_output: bool = True) -> Result:
         status, messages = _spawn(legacy.restoring(command, restored), capture_output)
         missing = [removal for removal in legacy.diagnose(messages) if removal not in restored] if status else []
         if not missing:
-            messages += hints.for_failure(messages) if status else ""
+            messages += hints.for_failure(messages) + room.hint() if status else ""
             return Result(status, messages, tuple(removal.advice for removal in restored))
         restored += missing
 

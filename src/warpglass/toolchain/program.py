@@ -89,16 +89,18 @@ def _compile(command: Command, sources: list[str]) -> Objects:
 
 
 def _link_if_stale(command: Command, objects: Objects, executable: Path) -> None:
-    contents = cache.digest(*(product.data for product in objects.values())).encode()
+    def contents() -> bytes:
+        """Of both in one record: with two, a kill or a full disk could pair old objects with a new executable."""
+        return cache.digest(executable.read_bytes(), *(product.data for product in objects.values())).encode()
+
     with cache.locked(executable.parent):
-        is_current = dependencies.load("links", str(executable)) == contents
-        if is_current and cache.is_intact(executable) and os.access(executable, os.X_OK):
+        is_there = os.path.isfile(executable) and os.access(executable, os.R_OK | os.X_OK)
+        if is_there and dependencies.load("links", str(executable)) == contents():
             return
         started_ns = time.time_ns()
         _link(command, objects, executable)
-        cache.seal(executable)
         inputs = [*command.inputs, *command.libraries()]
-        dependencies.store("links", str(executable), contents, inputs, command.items("-L"), started_ns)
+        dependencies.store("links", str(executable), contents(), inputs, command.items("-L"), started_ns)
 
 
 def _link(command: Command, objects: Objects, executable: Path) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from warpglass.errors import BuildError
-from warpglass.toolchain import cache, installation
+from warpglass.toolchain import cache, installation, room
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ def _target(ptx_text: str, arch: int) -> str:
     return f"sm_{number}"
 
 
+@room.explained()
 def _assemble(ptx_text: str, kernel: str, target: str) -> str:
     import subprocess
     import tempfile
