@@ -67,6 +67,8 @@ def multiprocessor(results: Results) -> dict[str, float]:
         "l1_lines_per_cycle": 32 / results.pattern_cycles("global_load", 33),
         "constant_cycles_per_address": results.pattern_cycles("constant_load", 1) / 32,
         "shared_atomic_cycles": results.pattern_cycles("shared_add", 0) / 32,
+        # With all lanes in one bank there are 32 tries, whose loads take 32, 31, ... 1 wavefronts.
+        "shared_retry_cycles": (results.pattern_cycles("shared_float_add", 32) - sum(range(33))) / 32,
         "port_lines_per_cycle": 32 / results.cycles_each("few_gather blocks=1 run=1 stride=0", "requests"),
         "port_write_sectors_per_cycle": 4 / results.cycles_each("few_scatter blocks=1 run=32", "requests"),
         "port_read_sectors_per_cycle": 32 / results.cycles_each("few_gather blocks=66 run=1 stride=8", "requests"),

@@ -70,6 +70,20 @@ KERNEL either(float* global) {
 
 KERNEL fetch(cudaTextureObject_t texture, float* out) { out[THREAD] = tex1Dfetch<float>(texture, THREAD); }
 
+// The first loop alone would fill a warp's trace for the L1 model.
+KERNEL two_loops(const float* in, float* out, int rounds) {
+    float sum = 0;
+    for (int i = 0; i < rounds; i++) sum += in[threadIdx.x * 32 + i % 32];
+    for (int i = 0; i < rounds / 64; i++) sum *= in[threadIdx.x + i % 32 * 32];  // second loop
+    out[THREAD] = sum;
+}
+
+KERNEL one_long_block(float* out, int rounds) {
+    float x = THREAD;
+    for (int i = blockIdx.x ? 0 : rounds; i > 0; i--) x = x * x + 1;
+    out[THREAD] = x;
+}
+
 KERNEL wait_for(volatile int* flag) { while (!*flag) {} }
 
 KERNEL raise(volatile int* flag) { *flag = 1; }
@@ -145,6 +159,7 @@ int main(int, char** argv) {
     if (is("timers")) timers(in, out);
     if (is("streams")) streams(in, out);
     if (is("caches")) caches(in, out);
+    if (is("uneven")) two_loops<<<1, 32>>>(in, out, 4096), one_long_block<<<264, 256>>>(out, 2000);
     if (is("slow") || is("fast")) strided<<<8, 256>>>(in, out, is("slow") ? 8 : 1);
     if (is("many"))
         for (int i = 0; i < 5000; i++) strided<<<1, 32>>>(in, out, i == 4321 ? 32 : 1);

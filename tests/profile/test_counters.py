@@ -155,6 +155,22 @@ def test_a_profile_does_not_depend_on_threads_or_their_order(profile, tour):
     assert profile("tour", env={"WARPGLASS_SCHEDULE_SEED": "7"}).report == tour.report
 
 
+@pytest.fixture(scope="module")
+def uneven(profile):
+    return profile("uneven")
+
+
+def test_a_long_loop_leaves_room_for_the_next_in_the_l1_model(uneven):
+    counted = line_of(uneven["two_loops"], "second loop")["metrics"]
+    assert counted[metrics.sectors("global", "ld")] == 64 * 4
+    assert metrics.L2_READ_SECTORS not in counted
+
+
+def test_occupancy_leaves_out_the_time_when_a_multiprocessor_is_idle(uneven):
+    # Each has two blocks of 8 warps, of the 64 that fit, except while the long block runs alone.
+    assert 12.5 < uneven["one_long_block"]["metrics"][metrics.ACHIEVED_OCCUPANCY] < 25
+
+
 def test_l2_keeps_what_the_last_launch_read(profile):
     cold, warm = (launch["metrics"] for launch in profile("caches").launches("strided"))
     assert (cold[metrics.DRAM_READ], warm[metrics.DRAM_READ]) == (1 << 20, 0)

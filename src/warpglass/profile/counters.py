@@ -10,7 +10,7 @@ from warpglass.profile.kernel_plan import Floats
 from warpglass.profile.native.layout import SECTOR_BYTES
 from warpglass.profile.recorder import Measurement
 from warpglass.profile.schema import Metrics
-from warpglass.profile.time_model import SHARPNESS, Prediction
+from warpglass.profile.time_model import SHARPNESS, Prediction, turnaround_ns
 from warpglass.profile.work import Work
 
 # The share of each unit's instructions that each of NVIDIA's pipes runs.
@@ -103,9 +103,11 @@ def achieved_warps(work: Work, prediction: Prediction) -> float:
     """On a multiprocessor, averaged over the time for which it has any."""
     shape = work.shape
     resident = shape.blocks / min(shape.blocks, shape.spec.multiprocessors) / (shape.mean_rounds * work.balance.busy)
-    # Slots stand empty when blocks end faster than new ones can start.
+    # Slots stand empty between blocks, and for longer when blocks end faster than new ones can start.
     others = max(time for name, time in prediction.bounds_us.items() if name != BLOCK_STARTS)
     filled = min(1, others / prediction.bounds_us[BLOCK_STARTS]) if shape.waves > 1 else 1
+    gaps_us = max(shape.waves - 1, 0) * turnaround_ns(work) / 1e3
+    filled = min(filled, 1 - gaps_us / (prediction.time_us - prediction.overhead_us))
     return resident * shape.warps_per_block * work.balance.lifetime * filled
 
 

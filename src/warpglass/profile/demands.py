@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warpglass.profile.kernel_plan import Floats
-from warpglass.profile.native.layout import SECTOR_BYTES
+from warpglass.profile.native.layout import SECTOR_BYTES, WARP
 from warpglass.profile.work import Work, ratio
 
 LATENCY = "latency"
@@ -82,15 +82,24 @@ def cycle_ns(work: Work) -> float:
     return 1e6 / work.shape.spec.clock_khz
 
 
+def _retried_cycles(work: Work) -> Floats:
+    """A float atomic in shared memory is a loop. In each try, those left load their words and one of each bank wins."""
+    timing, sites = work.shape.spec.timing, work.sites
+    tries = ratio(sites.cost, sites.requests)
+    words = np.maximum(tries + 1 - ratio(sites.passes, sites.requests), 1)  # in the busiest bank
+    loads = words * (words + 1) / 2 + words * (tries - words)
+    cycles: Floats = sites.requests * (tries * timing.shared_retry_cycles + loads / timing.l1_wavefronts_per_cycle)
+    return cycles
+
+
 def l1_cycles(work: Work) -> Floats:
     """How long each site keeps the data path of L1 and shared memory busy."""
     timing, plan, sites = work.shape.spec.timing, work.plan, work.sites
     cached = np.maximum(sites.wavefronts / timing.l1_wavefronts_per_cycle, sites.lines / timing.l1_lines_per_cycle)
     cached += sites.l2_lines * plan.is_load / timing.l1_wavefronts_per_cycle  # a miss also writes the line
     shared = sites.cost / timing.l1_wavefronts_per_cycle
-    atomic = sites.cost * timing.shared_atomic_cycles
-    retried = sites.passes * timing.shared_retry_cycles + atomic
-    shared = np.where(plan.is_atomic, np.where(plan.is_float, retried, atomic), shared)
+    atomic = np.where(plan.is_float, _retried_cycles(work), sites.cost * timing.shared_atomic_cycles)
+    shared = np.where(plan.is_atomic, atomic, shared)
     # Wide data takes its time to or from the registers, however few lanes there are.
     least = sites.requests * plan.width / np.where(plan.is_shared & plan.is_load, 8, 4) / timing.l1_wavefronts_per_cycle
     cycles: Floats = np.maximum(np.where(plan.is_shared, shared, cached), least) * ~plan.is_constant
@@ -130,6 +139,7 @@ def _beyond_l1(work: Work) -> list[Demand]:
     timing = spec.timing
     reading = np.maximum(sites.l2_sectors / timing.l2_read_sectors_per_ns, sites.l2_lines / timing.l2_read_lines_per_ns)
     writing = sites.l2_sectors / timing.l2_write_sectors_per_ns + sites.l2_lines / timing.l2_write_lines_per_ns
+    writing *= 1 - sites.rewritten_share
     passes = sites.passes * plan.is_off_chip
     l2 = np.select([plan.is_load, plan.is_store], [reading, writing], passes / timing.atomic_passes_per_ns)
     share = passes / max(passes.sum(), 1)
@@ -166,25 +176,40 @@ class Path:
         return float(self.by_part.sum() + self.by_site.sum())
 
 
+def _wait_cycles(work: Work, to_l2: Floats) -> tuple[Floats, Floats]:
+    """What each wait adds to a hit in L1, and each site's chance of going to DRAM. The slowest line counts."""
+    timing, plan, sites = work.shape.spec.timing, work.plan, work.sites
+
+    def by_wait(values: Floats) -> Floats:
+        return np.bincount(plan.site_wait, values, len(plan.wait_region) + 1)[:-1].astype(float)
+
+    def chance_of_any(chances: Floats) -> Floats:
+        return -np.expm1(by_wait(np.log1p(-chances.clip(0, 1 - 1e-9))))
+
+    missing = ratio(sites.dram_sectors, sites.l2_sectors).clip(0, 1)
+    lines = np.maximum(ratio(sites.l2_lines, sites.l2_waits), 1)
+    to_far = to_l2 * (1 - (1 - work.far_share) ** lines)
+    # Rare misses are first touches, which crowd at the start while L2 fills. If their chance decays exponentially,
+    # that of any among n lines averages the n-th harmonic number times that of one.
+    harmonic = np.log(lines + 0.5) + np.euler_gamma
+    to_dram = to_l2 * np.minimum(1 - (1 - missing) ** lines, missing * np.maximum(harmonic, 1))
+    in_dram = chance_of_any(to_dram)
+    together = ratio(by_wait(to_l2 * lines * missing), in_dram * plan.wait_share).clip(1, WARP)
+    dram_cycles = timing.dram_cycles + timing.dram_scattered_cycles * np.log(together) / np.log(WARP)
+    wait = chance_of_any(to_l2) * (timing.l2_cycles - timing.l1_cycles)
+    wait += chance_of_any(to_far) * (timing.l2_far_cycles - timing.l2_cycles)
+    wait += in_dram * (dram_cycles - (timing.l2_cycles + timing.l2_far_cycles) / 2)
+    return wait, to_dram
+
+
 def path(work: Work) -> Path:
     timing, plan, sites, shape = work.shape.spec.timing, work.plan, work.sites, work.shape
     per_warp = cycle_ns(work) / shape.warps
     barriers = plan.part_barriers * timing.barrier_cycles_per_warp * shape.warps_per_block
     on_chip = (plan.part_cycles + barriers) * part_executions(work) * work.balance.critical_cycles
 
-    # A warp waits for the slowest of the loads that it has in flight together.
-    def chance_of_any(chances: Floats) -> Floats:
-        logs = np.bincount(plan.site_wait, np.log1p(-chances.clip(0, 1 - 1e-9)), len(plan.wait_region) + 1)
-        return -np.expm1(logs[:-1])
-
     to_l2 = ratio(sites.l2_waits, work.executions[plan.site_region])
-    missing = ratio(sites.dram_sectors, sites.l2_sectors).clip(0, 1)
-    lines = np.maximum(ratio(sites.l2_lines, sites.l2_waits), 1)
-    to_far, to_dram = (to_l2 * (1 - (1 - chance) ** lines) for chance in (work.far_share, missing))
-    wait = chance_of_any(to_l2) * (timing.l2_cycles - timing.l1_cycles)
-    wait += chance_of_any(to_far) * (timing.l2_far_cycles - timing.l2_cycles)
-    wait += chance_of_any(to_dram) * (timing.dram_cycles - (timing.l2_cycles + timing.l2_far_cycles) / 2)
-    wait += chance_of_any(to_dram * np.log2(np.maximum(lines * missing, 1)) / 5) * timing.dram_scattered_cycles
+    wait, to_dram = _wait_cycles(work, to_l2)
     waited = np.append(wait * plan.wait_share * work.executions[plan.wait_region], 0)
     blame = to_l2 + to_dram + 1e-9
     stalls = waited[plan.site_wait] * blame / np.bincount(plan.site_wait, blame, len(waited))[plan.site_wait]

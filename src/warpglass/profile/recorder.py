@@ -36,8 +36,8 @@ class Workspace:
         self.arrays = {
             "footprint": untouched(8 * layout.FOOTPRINT_LINES),
             "footprint_pages": untouched(layout.FOOTPRINT_LINES // layout.PAGE_LINES // 8),
-            "traces": untouched(8 * layout.MOST_TRACED_WARPS * layout.TRACE_CAPACITY),
-            "trace_lengths": untouched(8 * layout.MOST_TRACED_WARPS),
+            "traces": untouched(8 * layout.TRACE_WORDS),
+            "trace_states": untouched(layout.MOST_TRACED_WARPS * layout.TRACE_STATE.itemsize),
             "cache_scratch": untouched(layout.CACHE_SCRATCH_BYTES),
             "slab_owners": untouched(8 * layout.MOST_SLABS),
             "memos": untouched(layout.MOST_SLABS * layout.MEMO.itemsize),
@@ -155,6 +155,7 @@ class Recorder:
             "traced_sm": traced.start % traced.step,
             "first_traced": traced.start // traced.step,
             "traced_blocks": len(traced),
+            "trace_capacity": min(layout.TRACE_WORDS // (len(traced) * shape.warps_per_block), layout.LONGEST_TRACE),
             "progress": progress_address,
         }
         self._recording = np.array([tuple(fields[name] for name in layout.RECORDING.names or ())], layout.RECORDING)

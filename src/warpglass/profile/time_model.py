@@ -47,6 +47,14 @@ def with_more_blocks(work: Work, shape: Shape) -> Work:
     return replace(work, shape=shape, balance=replace(work.balance, slots=1, multiprocessors=1))
 
 
+def turnaround_ns(work: Work) -> float:
+    """How long a slot stands empty between two blocks."""
+    timing = work.shape.spec.timing
+    return cycle_ns(work) * (
+        timing.block_turnaround_cycles + timing.warp_turnaround_cycles * work.shape.warps_per_block
+    )
+
+
 def predict(work: Work) -> Prediction:
     shape, timing = work.shape, work.shape.spec.timing
     asked, alone = demands(work), path(work)
@@ -74,12 +82,10 @@ class _Block:
     """A mean block, in nanoseconds: what it asks of each resource, and how long it would take alone."""
 
     def __init__(self, work: Work, asked: list[Demand], alone: Path) -> None:
-        shape, timing = work.shape, work.shape.spec.timing
+        shape = work.shape
         self._work = work
         self._asks = [(demand, demand.total / shape.blocks) for demand in asked]
-        self._turnaround = cycle_ns(work) * (
-            timing.block_turnaround_cycles + timing.warp_turnaround_cycles * shape.warps_per_block
-        )
+        self._turnaround = turnaround_ns(work)
         # Warps that keep in step all wait for memory together, and then all compete for the units together.
         self._alone = alone.total
         self._is_in_step = alone.is_in_step

@@ -33,6 +33,7 @@ class Sites:
     l2_sectors: Floats  # those that go beyond L1
     l2_lines: Floats
     l2_waits: Floats  # requests that wait for L2
+    rewritten_share: Floats  # of a store's sectors, those that one just before it wrote too, which L2 takes as one
     dram_sectors: Floats
     host_sectors: Floats
 
@@ -133,6 +134,7 @@ def _sites(plan: KernelPlan, measured: Measurement, traffic: Traffic) -> Sites:
         l2_sectors=l2_sectors,
         l2_lines=counts["lines"] * line_share,
         l2_waits=counts["requests"] * wait_share,
+        rewritten_share=ratio(counts["rewritten_sectors"], counts["traced_sectors"]),
         dram_sectors=dram,
         host_sectors=host,
     )

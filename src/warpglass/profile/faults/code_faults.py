@@ -9,10 +9,10 @@ import numpy as np
 
 from warpglass.profile.demands import part_executions
 from warpglass.profile.faults.fault import Fault, with_sites, worst_lines
+from warpglass.profile.native.layout import WARP
 from warpglass.profile.recorder import Measurement
 from warpglass.profile.work import Work, ratio
 
-WARP = 32
 SPARSE = 0.5  # of a warp's lanes
 ALONE = 1.5  # active lanes, on average
 

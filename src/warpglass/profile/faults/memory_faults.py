@@ -70,6 +70,7 @@ def _coalesced(work: Work, chosen: Chosen) -> Work:
         lines=lines,
         wavefronts=lines,
         partial_sectors=0,
+        rewritten_share=0,
         l2_sectors=l2_sectors,
         l2_lines=np.minimum(sites.l2_lines, lines * ratio(l2_sectors, sites.ideal)),
         dram_sectors=np.minimum(sites.dram_sectors, sites.ideal * work.plan.is_load),

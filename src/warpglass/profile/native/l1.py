@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from warpglass.profile.native import layout
-from warpglass.profile.native.layout import CONSTANT, GLOBAL, LOAD, TRACE_CAPACITY, TRACE_NEW_BURST, TRACE_NEW_REQUEST
+from warpglass.profile.native.layout import CONSTANT, GLOBAL, LOAD, STORE, TRACE_NEW_BURST, TRACE_NEW_REQUEST
 from warpglass.profile.native.pointers import compiled, count_bits, words
-from warpglass.profile.native.records import COUNTS_BYTES, SITE_BYTES, counts_at, recording_at, site_at
+from warpglass.profile.native.records import (
+    COUNTS_BYTES,
+    SITE_BYTES,
+    TRACE_STATE_BYTES,
+    counts_at,
+    recording_at,
+    site_at,
+    trace_state_at,
+)
 
 WAYS = 8
 CONSTANT_SETS = 2
-TAG, LAST_USE, SECTORS, FILLED_IN = range(4)
-WAY_BYTES = 32
+TAG, LAST_USE, SECTORS, FILLED_IN, STORED_IN, STORED = range(6)
+WAY_BYTES = 48
 CURSOR_BYTES = 8 * 2 * layout.MOST_TRACED_WARPS
 L1_AT = CURSOR_BYTES + CONSTANT_SETS * WAYS * WAY_BYTES
 
@@ -29,6 +37,7 @@ def _find(cache: int, sets: int, line: int, now: int) -> int:
             chosen = way
     entry = words(chosen)
     entry[TAG], entry[LAST_USE], entry[SECTORS], entry[FILLED_IN] = line + 1, now, 0, 0
+    entry[STORED] = 0
     return chosen
 
 
@@ -36,12 +45,11 @@ def _find(cache: int, sets: int, line: int, now: int) -> int:
 def _replay_burst(state: int, warp: int, turn: int, now: int) -> int:
     """Replay the requests that a warp makes without waiting in between. Returns how many lines they had."""
     recording = recording_at(state)
-    scratch, trace = recording.cache_scratch, words(recording.traces + 8 * warp * TRACE_CAPACITY)
+    scratch, trace = recording.cache_scratch, words(recording.traces + 8 * warp * recording.trace_capacity)
+    length = trace_state_at(recording.trace_states + warp * TRACE_STATE_BYTES).length
     start = position = words(scratch)[warp]
     sets, has_waited = recording.l1_lines // WAYS, False
-    while position < words(recording.trace_lengths)[warp] and (
-        position == start or not trace[position] & TRACE_NEW_BURST
-    ):
+    while position < length and (position == start or not trace[position] & TRACE_NEW_BURST):
         entry = trace[position]
         position += 1
         number, line = entry >> layout.TRACE_SITE_SHIFT, entry & layout.TRACE_LINE_MASK
@@ -59,6 +67,10 @@ def _replay_burst(state: int, warp: int, turn: int, now: int) -> int:
             way[SECTORS] |= sectors
             if missing and site.operation == LOAD:
                 way[FILLED_IN] = turn
+            if site.operation == STORE:
+                stored = way[STORED] if way[STORED_IN] == now else 0
+                counts.rewritten_sectors += count_bits(stored & sectors)
+                way[STORED_IN], way[STORED] = now, stored | sectors
             # A hit on a line that another warp has only just asked for waits as long as the miss.
             waits = way[FILLED_IN] == turn
         if entry & TRACE_NEW_REQUEST:
@@ -92,5 +104,5 @@ def replay_l1(state: int) -> None:
             resident += now > before
         is_running = resident > 0
         turn += 1
-    for warp in range(blocks * warps):
-        words(recording.trace_lengths)[warp] = 0
+    for word in range(blocks * warps * TRACE_STATE_BYTES // 8):
+        words(recording.trace_states)[word] = 0

@@ -38,7 +38,7 @@ RECORDING = _record(
     *("branches_at", "sites_at", "atomics_at", "splits_at", "samples_at", "memos"),
     *("block_costs", "block_stride"),
     *("footprint", "footprint_pages"),
-    *("traces", "trace_lengths", "traced_sm", "first_traced", "traced_blocks", "cache_scratch"),
+    *("traces", "trace_states", "trace_capacity", "traced_sm", "first_traced", "traced_blocks", "cache_scratch"),
 )
 MOST_SLABS = 1024
 
@@ -55,7 +55,7 @@ SITE_COUNTS = _record(
     *("requests", "lanes", "cost", "ideal", "lines", "partial_sectors", "conflicts", "passes"),
     # From the traced blocks only, first for all their requests and then for those that fit in the trace:
     *("banked_requests", "wavefronts"),
-    *("traced_requests", "traced_sectors", "missed_sectors", "missed_lines", "waiting_requests"),
+    *("traced_requests", "traced_sectors", "missed_sectors", "missed_lines", "waiting_requests", "rewritten_sectors"),
 )
 SPLIT = _record("evenness", "active", "taken")
 SAMPLE = _record("rank", "mask", "ideal", "first_address", addresses=WARP)
@@ -85,9 +85,9 @@ READ_SHIFT, EPOCH_SHIFT, EPOCHS = 32, 36, 27
 FEW_WAVES = 4  # in a grid with fewer, epochs follow the warps and not the waves
 STRETCH = _record("first", "end", "entry")  # neighbouring lines whose words are the same
 
-# A trace has one word for each line of each request, for the first so many of each traced warp.
-TRACE_CAPACITY = 4096
-MOST_TRACED_WARPS = 192
+# A trace has one word for each line of each request. The traced warps share the room out evenly.
+MOST_TRACED_WARPS, TRACE_WORDS, LONGEST_TRACE = 192, 192 << 13, 1 << 16
+TRACE_STATE = _record("length", "limit", "next_site", padding=5)
 TRACE_LINE_MASK, TRACE_SECTOR_SHIFT, TRACE_SITE_SHIFT = 0xFFFFFFFF, 32, 40
 TRACE_NEW_REQUEST, TRACE_NEW_BURST = 1 << 36, 1 << 37
 CACHE_SCRATCH_BYTES = 1 << 20

@@ -40,6 +40,7 @@ from warpglass.profile.native.records import (
     SAMPLE_BYTES,
     SITE_BYTES,
     SPLIT_BYTES,
+    TRACE_STATE_BYTES,
     block_at,
     counts_at,
     group_at,
@@ -48,6 +49,7 @@ from warpglass.profile.native.records import (
     sample_at,
     site_at,
     split_at,
+    trace_state_at,
 )
 
 STALL_CYCLES_PER_EPOCH = 4096
@@ -72,20 +74,6 @@ def _keep_if_costliest(
     rank = ((cost + 1) << layout.RANK_COST_SHIFT) - 1 - (block.index * WARP + warp)
     if rank > sample_at(sample_address).rank:
         _keep(sample_address, rank, ideal, mask, addresses, shift)
-
-
-@compiled
-def _trace(memory: int, warp: int, site: int, line: int, sectors: int, flags: int) -> None:
-    block = block_at(memory)
-    recording = recording_at(block.recording)
-    number = block.trace_slot * recording.warps_per_block + warp
-    length = words(recording.trace_lengths)[number]
-    if length < layout.TRACE_CAPACITY:
-        where = (line & layout.TRACE_LINE_MASK) | (sectors << layout.TRACE_SECTOR_SHIFT)
-        words(recording.traces)[number * layout.TRACE_CAPACITY + length] = (
-            where | flags | site << layout.TRACE_SITE_SHIFT
-        )
-        words(recording.trace_lengths)[number] = length + 1
 
 
 @compiled
@@ -133,11 +121,23 @@ def _count_passes(memory: int, group_address: int, pattern_address: int, base: i
 
 @compiled
 def _trace_lines(memory: int, warp: int, site: int, pattern_address: int, first_line: int, flags: int) -> None:
+    """On coming to new code a warp may use half of the room that is left, so a long loop does not shut out the next."""
+    block, count = block_at(memory), pattern_at(pattern_address).line_count
+    recording = recording_at(block.recording)
+    number = block.trace_slot * recording.warps_per_block + warp
+    state = trace_state_at(recording.trace_states + number * TRACE_STATE_BYTES)
+    if site >= state.next_site:
+        state.next_site, state.limit = site + 1, (state.length + recording.trace_capacity) >> 1
+    if state.length + count > state.limit:
+        state.limit = 0
+        return
     lines, bits = words(pattern_address + LINES), words(pattern_address + LINE_BITS)
-    for index in range(pattern_at(pattern_address).line_count):
+    trace = words(recording.traces + 8 * (number * recording.trace_capacity + state.length))
+    for index in range(count):
         sectors = touched_sectors(bits[index]) | bits[index] >> layout.READ_SHIFT
-        _trace(memory, warp, site, first_line + lines[index], sectors, flags)
-        flags = 0
+        where = ((first_line + lines[index]) & layout.TRACE_LINE_MASK) | sectors << layout.TRACE_SECTOR_SHIFT
+        trace[index] = where | site << layout.TRACE_SITE_SHIFT | (0 if index else flags)
+    state.length += count
 
 
 @compiled

@@ -13,6 +13,7 @@ sample_at = record_at(layout.SAMPLE)
 pattern_at = record_at(layout.PATTERN)
 memo_at = record_at(layout.MEMO)
 stretch_at = record_at(layout.STRETCH)
+trace_state_at = record_at(layout.TRACE_STATE)
 bucket_at = record_at(layout.BUCKET)
 l2_at = record_at(layout.L2)
 
@@ -24,6 +25,7 @@ SPLIT_BYTES = layout.SPLIT.itemsize
 SAMPLE_BYTES = layout.SAMPLE.itemsize
 PATTERN_BYTES = layout.PATTERN.itemsize
 MEMO_BYTES = layout.MEMO.itemsize
+TRACE_STATE_BYTES = layout.TRACE_STATE.itemsize
 STRETCH_BYTES = layout.STRETCH.itemsize
 
 PATHS = layout.offset_of(layout.BLOCK, "paths")

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from warpglass.profile.native.layout import ALL_LANES
 from warpglass.profile.static.facts import Facts, results_of
 from warpglass.ptx import ir
 from warpglass.ptx.types import BITS
@@ -15,7 +16,6 @@ OPERATIONS = {"ld": "ld", "ldu": "ld", "st": "st", "atom": "atom", "red": "atom"
 VECTOR_LENGTHS = {"v2": 2, "v4": 4, "v8": 8}
 MATRIX_ROWS = {"x1": 8, "x2": 16, "x4": 32}
 FENCES = ("bar", "barrier", "membar", "fence", "call", "mbarrier")
-ALL_LANES = 0xFFFFFFFF
 
 
 @dataclass

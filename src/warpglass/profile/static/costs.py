@@ -58,8 +58,8 @@ DOUBLE_FUNCTIONS = {
 }
 # Integer division finds the divisor's reciprocal, once if it can, and then multiplies and corrects.
 RECIPROCAL = expansion({"xu": 3, "imad": 4}, xu=3, add=3, imad=3)
-QUOTIENT = expansion({"imad": 3, "alu": 10}, imad=3, alu=4, add=1)
-SIGNS = expansion({"alu": 2}, alu=4, add=1)
+QUOTIENT = expansion({"imad": 3, "alu": 10}, imad=2, alu=6)
+SIGNS = expansion({"alu": 1}, alu=1, add=2)
 LONG_DIVISION = expansion({"xu": 3, "imad": 58}, xu=3, imad=35, alu=25, add=15, branch=4)
 
 # expf, logf, powf, sinf and their kin arrive inlined. Each reduces its argument with one of these constants.
@@ -105,6 +105,10 @@ def cost_of(instruction: ir.Instruction) -> Cost:
         return serial(tex=1)
     if opcode in ("mma", "wmma"):
         return _matrix(instruction)
+    if opcode == "redux":
+        return expansion({"xu": 2.5}, xu=1)
+    if opcode == "vote":
+        return expansion({"alu": 3}, alu=1)
     if opcode in ("mov", "cvta"):
         return FREE
     if opcode == "cvt" and len(types) >= 2:
@@ -149,7 +153,9 @@ def _integer(instruction: ir.Instruction, is_long: bool, is_signed: bool) -> Cos
     if opcode in ("div", "rem"):
         return LONG_DIVISION if is_long else plus(RECIPROCAL, QUOTIENT, SIGNS if is_signed else FREE)
     if opcode in ("mul", "mad", "madc", "mul24", "mad24", "dp4a", "dp2a"):
-        return expansion({"imad": 2}, imad=6 if "hi" in modifiers else 3, add=1) if is_long else IMAD
+        if is_long:
+            return expansion({"imad": 3.5}, imad=6 if "hi" in modifiers else 4)
+        return serial(imad=2) if "hi" in modifiers else IMAD
     if opcode in ("popc", "clz", "brev", "bfind"):
         return serial(xu=1 + is_long, add=opcode == "clz")
     if opcode in ("add", "sub", "neg"):

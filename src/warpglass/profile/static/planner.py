@@ -7,6 +7,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from warpglass.alignment import pack
 from warpglass.codegen.body import Body
 from warpglass.devices.spec import Timing
 from warpglass.machine.faults import user_line
@@ -243,10 +244,6 @@ class Planner:
 
 def _shared_offsets(body: Body) -> dict[str, int]:
     """ptxas lays shared variables out in order, with the dynamic one last."""
-    offsets, end = {}, 0
-    for name, variable in body.variables.items():
-        if variable.space == "shared":
-            start = -(-end // variable.align) * variable.align
-            offsets[name] = start if variable.size else 0
-            end = start + variable.size if variable.size else end
-    return offsets
+    shared = {name: variable for name, variable in body.variables.items() if variable.space == "shared"}
+    sized = {name: variable for name, variable in shared.items() if variable.size}
+    return dict.fromkeys(shared, 0) | dict(zip(sized, pack(sized.values())[0], strict=True))

@@ -15,6 +15,7 @@ from warpglass.ptx import ir
 
 OFF_CHIP = ("global", "local", "generic", "texture")
 REGISTERS_NOT_FOR_LOADS = 12  # addresses, counters and sums
+DECIDING = 0.45  # of a branch's latency, the wait for its predicate, which other instructions can fill
 BRANCH_BUBBLE = 1  # issue cycles that a branch wastes
 
 
@@ -39,7 +40,7 @@ def on_chip_cycles(steps: Sequence[Step], timing: Timing) -> float:
     total, start = 0.0, 0
     for index, step in enumerate(steps):
         if "branch" in step.cost.chain:
-            own = timing.barrier_cycles if step.is_barrier else _latency(step, timing)
+            own = timing.barrier_cycles if step.is_barrier else _latency(step, timing) - _deciding(step, timing)
             total += _overlapped_cycles(steps[start : index + 1], timing) + own
             start = index + 1
     return total + _overlapped_cycles(steps[start:], timing)
@@ -52,6 +53,7 @@ def _overlapped_cycles(steps: Sequence[Step], timing: Timing) -> float:
     issued: Counter[str] = Counter()
     for step in steps:
         start = max((ready.get(name, 0) for name in sources_of(step.instruction)), default=0)
+        start += _deciding(step, timing)
         if step.access is not None and step.access.space == "shared":
             start = max(start, last_store)
             last_store = last_store if step.access.operation == "ld" else start
@@ -59,6 +61,10 @@ def _overlapped_cycles(steps: Sequence[Step], timing: Timing) -> float:
         ready.update(dict.fromkeys(step.results, start + _latency(step, timing)))
         issued.update(step.cost.units if "branch" not in step.cost.chain else ())
     return math.hypot(last_start, _issue_cycles(issued, timing))
+
+
+def _deciding(step: Step, timing: Timing) -> float:
+    return DECIDING * step.cost.chain.get("branch", 0) * timing.latency.branch * (step.instruction.opcode == "bra")
 
 
 def _latency(step: Step, timing: Timing) -> float:
