@@ -84,6 +84,17 @@ KERNEL one_long_block(float* out, int rounds) {
     out[THREAD] = x;
 }
 
+KERNEL one_field(float* out) { out[THREAD * 8] = 1; }
+
+KERNEL two_fields(float* out) { out[THREAD * 8ul] = out[THREAD * 8ul + 2] = 1; }
+
+KERNEL float_bins(float* out, int stride) {
+    __shared__ float bins[1024];
+    atomicAdd(&bins[threadIdx.x % 32 * stride], 1.0f);
+    __syncthreads();
+    out[THREAD] = bins[threadIdx.x];
+}
+
 KERNEL wait_for(volatile int* flag) { while (!*flag) {} }
 
 KERNEL raise(volatile int* flag) { *flag = 1; }
@@ -151,6 +162,13 @@ void caches(float* in, float* out) {
     for (int pass = 0; pass < 2; pass++) strided<<<1024, 256>>>(in, out, 1);
 }
 
+void model(float* in, float* out) {
+    two_loops<<<1, 32>>>(in, out, 4096);
+    one_long_block<<<264, 256>>>(out, 2000);
+    one_field<<<264, 256>>>(out), two_fields<<<264, 256>>>(out);
+    float_bins<<<132, 1024>>>(out, 32);
+}
+
 int main(int, char** argv) {
     auto is = [&](const char* name) { return !strcmp(argv[1], name); };
     float *in = zeros<float>(8 << 20), *out = zeros<float>(2 << 20);
@@ -159,7 +177,7 @@ int main(int, char** argv) {
     if (is("timers")) timers(in, out);
     if (is("streams")) streams(in, out);
     if (is("caches")) caches(in, out);
-    if (is("uneven")) two_loops<<<1, 32>>>(in, out, 4096), one_long_block<<<264, 256>>>(out, 2000);
+    if (is("model")) model(in, out);
     if (is("slow") || is("fast")) strided<<<8, 256>>>(in, out, is("slow") ? 8 : 1);
     if (is("many"))
         for (int i = 0; i < 5000; i++) strided<<<1, 32>>>(in, out, i == 4321 ? 32 : 1);

@@ -156,19 +156,32 @@ def test_a_profile_does_not_depend_on_threads_or_their_order(profile, tour):
 
 
 @pytest.fixture(scope="module")
-def uneven(profile):
-    return profile("uneven")
+def model(profile):
+    return profile("model")
 
 
-def test_a_long_loop_leaves_room_for_the_next_in_the_l1_model(uneven):
-    counted = line_of(uneven["two_loops"], "second loop")["metrics"]
+def test_a_long_loop_leaves_room_for_the_next_in_the_l1_model(model):
+    counted = line_of(model["two_loops"], "second loop")["metrics"]
     assert counted[metrics.sectors("global", "ld")] == 64 * 4
     assert metrics.L2_READ_SECTORS not in counted
 
 
-def test_occupancy_leaves_out_the_time_when_a_multiprocessor_is_idle(uneven):
+def test_occupancy_leaves_out_the_time_when_a_multiprocessor_is_idle(model):
     # Each has two blocks of 8 warps, of the 64 that fit, except while the long block runs alone.
-    assert 12.5 < uneven["one_long_block"]["metrics"][metrics.ACHIEVED_OCCUPANCY] < 25
+    assert 12.5 < model["one_long_block"]["metrics"][metrics.ACHIEVED_OCCUPANCY] < 25
+
+
+def bound_us(launch, name):
+    return next(bound["time_us"] for bound in launch["detail"]["bounds"] if bound["name"] == name)
+
+
+def test_l2_takes_neighbouring_stores_to_a_sector_as_one(model):
+    assert bound_us(model["two_fields"], "L2 throughput") == bound_us(model["one_field"], "L2 throughput")
+
+
+def test_float_atomics_in_one_bank_cost_what_the_microbenchmark_measured(model):
+    cycles_for_each_warp = bound_us(model["float_bins"], "shared memory and L1") * 1980 / 32
+    assert cycles_for_each_warp == pytest.approx(680, rel=0.05)
 
 
 def test_l2_keeps_what_the_last_launch_read(profile):

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils as _cgutils
 from numba.extending import intrinsic as _intrinsic
 
 from warpglass.profile.native.layout import WARP
@@ -19,6 +19,7 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "n
 _WORD = ir.IntType(64)
 _ROW = ir.VectorType(_WORD, WARP)
 _njit: Any = numba.njit
+cgutils: Any = _cgutils
 
 
 def compiled(function: F) -> F:
