@@ -6,7 +6,7 @@ import enum
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from warpglass.errors import PtxError
 from warpglass.ptx.module import Module
@@ -19,7 +19,9 @@ _FIXED_SIZES = {0x01: 8, 0x05: 2, 0x06: 4, 0x07: 8, 0x0B: 1, 0x0C: 1, 0x0E: 4, 0
 _REFERENCE_SIZES = {0x10: 8, 0x11: 1, 0x12: 2, 0x13: 4, 0x14: 8}
 _BLOCK_LENGTH_SIZES = {0x03: 2, 0x04: 4, 0x0A: 1}
 _STRING, _SIGNED, _UNSIGNED, _SECTION_REFERENCE, _PRESENT = 0x08, 0x0D, 0x0F, 0x10, 0x19
-_BLOCKS = (0x09, 0x18)
+_ADDRESS, _BLOCKS = 0x01, (0x09, 0x18)
+
+_OP_ADDRESS, _OP_PLUS, _OP_REGISTER = b"\x03", b"\x23", b"\x90"
 
 
 class Tag(enum.IntEnum):
@@ -27,16 +29,11 @@ class Tag(enum.IntEnum):
     CLASS = 0x02
     ENUMERATION = 0x04
     PARAMETER = 0x05
-    LEXICAL_BLOCK = 0x0B
-    MEMBER = 0x0D
     POINTER = 0x0F
     REFERENCE = 0x10
     STRUCTURE = 0x13
     TYPEDEF = 0x16
     UNION = 0x17
-    INHERITANCE = 0x1C
-    INLINED_SUBROUTINE = 0x1D
-    SUBRANGE = 0x21
     BASE_TYPE = 0x24
     CONST = 0x26
     SUBPROGRAM = 0x2E
@@ -44,6 +41,7 @@ class Tag(enum.IntEnum):
     VOLATILE = 0x35
     RESTRICT = 0x37
     NAMESPACE = 0x39
+    RVALUE_REFERENCE = 0x42
 
 
 class Attribute(enum.IntEnum):
@@ -51,6 +49,7 @@ class Attribute(enum.IntEnum):
     NAME = 0x03
     BYTE_SIZE = 0x0B
     BIT_SIZE = 0x0D
+    LOW_PC = 0x11
     UPPER_BOUND = 0x2F
     ABSTRACT_ORIGIN = 0x31
     COUNT = 0x37
@@ -77,7 +76,7 @@ class Block:
 
 @dataclass(eq=False)
 class Entry:
-    """An attribute is a number, a string, a Block, or the Entry that it refers to."""
+    """An attribute is a number, a string or symbol, a Block, or the Entry that it refers to."""
 
     tag: int
     attributes: dict[int, Any] = field(default_factory=dict, repr=False)
@@ -100,6 +99,37 @@ def entries(module: Module, unit: int = 0) -> Entry:
         return _read_tree(_section(module, ".debug_info", unit), _section(module, ".debug_abbrev", unit))
     except (IndexError, KeyError, ValueError, OverflowError):
         raise PtxError(f"{module.name or 'PTX'}: its debug information is malformed") from None
+
+
+class Location(NamedTuple):
+    """A variable is at an offset from a PTX symbol, or else in some registers at one time or another."""
+
+    symbol: str = ""
+    offset: int = 0
+    registers: tuple[str, ...] = ()
+
+
+class Locations:
+    """Where the variables of one unit are."""
+
+    def __init__(self, module: Module, unit: int = 0) -> None:
+        self._lists = _section(module, ".debug_loc", unit)
+
+    def of(self, variable: Entry) -> Location:
+        place = variable.attributes.get(Attribute.LOCATION)
+        if isinstance(place, Block) and place.data[:1] == _OP_ADDRESS:
+            return Location(place.symbol, place.number_at(10) if place.data[9:10] == _OP_PLUS else 0)
+        expressions = [place] if isinstance(place, Block) else self._listed(place) if isinstance(place, str) else []
+        # NVIDIA numbers a register by the bytes of its name.
+        numbers = (block.number_at(1) for block in expressions if block.data[:1] == _OP_REGISTER)
+        names = (number.to_bytes((number.bit_length() + 7) // 8, "big") for number in numbers)
+        return Location(registers=tuple(name.decode(errors="replace") for name in names))
+
+    def _listed(self, start: str) -> Iterator[Block]:
+        lists = self._lists
+        lists.position = int(start.partition("+")[2] or "0", 0)
+        while lists.value(_ADDRESS) and lists.value(_ADDRESS):
+            yield Block(lists.take(lists.number(2)))
 
 
 class _Reader:
@@ -141,13 +171,15 @@ class _Reader:
 def _section(module: Module, name: str, unit: int) -> _Reader:
     data, symbols = bytearray(), {}
     for bits, operands in _DIRECTIVE.findall(module.section(name, unit)):
+        if bits == "8" and operands.isdigit():  # most lines are one byte
+            data.append(int(operands) & 0xFF)
+            continue
         size = int(bits) // 8
         for operand in map(str.strip, operands.split(",")):
             if operand[0].isdigit() or operand[0] == "-":
                 number = int(operand, 0)
             else:
-                symbols[len(data)], _, addend = operand.partition("+")
-                number = int(addend or "0", 0)
+                symbols[len(data)], number = operand, 0
             data += (number % (1 << 8 * size)).to_bytes(size, "little")
     return _Reader(bytes(data), symbols)
 
