@@ -141,6 +141,9 @@ void hostBugs(int* device, bool mutate) {
     fill<<<0, N>>>(device, 1);
     cudaGetLastError();
     cudaSetDevice(7 * mutate);  // BUG: api-error
+    cudaError_t unread = cudaSetDevice(7 * mutate);  // BUG: api-error
+    cudaError_t tested = cudaSetDevice(7);
+    if (tested == cudaSuccess) abort();
     fill<<<1, N + 1024 * mutate>>>(device, 1);  // BUG: api-error
 
     cudaMalloc(&brief, BYTES);  // BUG: leak

@@ -1,5 +1,7 @@
 // Each kernel is correct, until `mutate` puts in the one bug that its `BUG` marks describe.
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
 #include <cstdio>
 namespace cg = cooperative_groups;
 #define KERNEL(name) __global__ void name(int* a, int* b, bool mutate)
@@ -150,6 +152,7 @@ KERNEL(tileOfTwoWarps) {
     slots[T] = T;
     if (!mutate) tile.sync();
     b[T] = slots[63 - T];  // BUG: race
+    a[T] = cg::inclusive_scan(tile, T) + cg::reduce(tile, T, cg::plus<int>());
 }
 #define SHARED(pointer) "r"(unsigned(__cvta_generic_to_shared(pointer)))
 KERNEL(copyNotAwaited) {
@@ -208,6 +211,11 @@ KERNEL(maskOmitsCaller) {
 KERNEL(storesAbsentLane) {
     if (T >= 20) return;
     b[T] = __shfl_sync(FULL, T, 19 + mutate);  // BUG: warp-mask
+}
+KERNEL(ballotMeetsShuffle) {
+    int count = 0;
+    for (int i = T; i < (mutate ? 80 : 128); i += 64) count += __ballot_sync(FULL, a[i]);  // BUG: warp-mask
+    if (__shfl_sync(FULL, count, T) == 1) *b = 1;
 }
 
 // These run in four blocks.
@@ -275,7 +283,7 @@ int main(int argc, char** argv) {
                         heapLifetime, unsetVariable, unsetArray, unsetField, unsetByte, unsetThroughShuffle,
                         initialiseThenAdd, addThenRead, byteNeighbours, differentValues, halfWarps, tiles, polledByLane,
                         namedBarrier, twoBarriers, maskOmitsCaller, storesAbsentLane, pointerTable, returnedArray,
-                        returnedScalar, othersLocal, tileOfTwoWarps, copyNotAwaited, bulkCopy})
+                        returnedScalar, othersLocal, tileOfTwoWarps, copyNotAwaited, bulkCopy, ballotMeetsShuffle})
         run(kernel, 1);
     for (auto kernel : {blockScope, swapLoop, lastBlock, lockWithoutAcquire, othersShared, gridBarrier}) run(kernel, 4);
     puts(cudaGetErrorName(cudaDeviceSynchronize()));

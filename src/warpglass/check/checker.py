@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from warpglass.machine.device import Device
     from warpglass.machine.observer import Observer
 
+_GROUPS = re.compile(r"/cooperative_groups(\.h$|/)")
 _LIMITS = {
     r.TOO_MANY_PROBLEMS: "There were too many distinct problems to keep them all.",
     r.HISTORY_FORGOTTEN: "The history of accesses reached its limit and was cut, so some races may be missed.",
@@ -101,12 +103,14 @@ class Checker:
         return Results(findings=findings, launches=monitor.launches, notes=self._notes())
 
     def _is_the_librarys(self, problem: r.Problem) -> bool:
-        """Thrust's in-place algorithms order their own blocks by relaxed accesses, which the user cannot change."""
+        """Thrust's in-place algorithms and tiles of several warps rely on orders that PTX does not promise."""
         if problem.kind != r.RACE or problem.detail or not problem.actor.program:
             return False
         program = self._monitor.programs[problem.actor.program]
-        lines = (user_line(program.source(actor.site)) for actor in (problem.actor, problem.other))
-        return all(line and "/cccl/" in line.file for line in lines)
+        sources = [program.source(actor.site) for actor in (problem.actor, problem.other)]
+        if problem.subject.kind != r.ALLOCATION and all(line and _GROUPS.search(line.file) for line in sources):
+            return True
+        return all(line and "/cccl/" in line.file for line in map(user_line, sources))
 
     def _notes(self) -> list[str]:
         monitor = self._monitor

@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 from dataclasses import dataclass
 
-from warpglass.check.places import Callers, source_line
+from warpglass.check.places import Callers, source_line, source_lines
 from warpglass.check.schema import Finding, Place
 from warpglass.check.wording import new_finding
 from warpglass.errors import CudaError
@@ -15,6 +15,9 @@ from warpglass.errors import CudaError
 _LINES_BACK = 12
 _CALL = re.compile(r"(?:::)?\bcu(?:da)?[A-Z]\w*\s*(?:<[^;()]*>)?\s*\(")
 _STATEMENT_START = re.compile(r"(^|[;{}]|(?<!\(void)\)|\belse|\bdo|\b(case [^?]*|default):)$")
+_DECLARATION = re.compile(
+    r"\s*(?:const\s+)?(?:cudaError_t|cudaError|CUresult|auto)\s+(\w+)\s*=\s*cu(?:da)?[A-Z]\w*\s*\("
+)
 _COMMENT = re.compile(r"//.*|/\*.*?\*/|^\s*#.*")
 
 
@@ -65,7 +68,7 @@ class FailedCalls:
         detail = f": {self._details[failure]}" if self._details[failure] else ""
         if any("__device_stub_" in frame.function for frame in frames) or "<<<" in where.place["source"]:
             what, fix = "A launch", "Call cudaGetLastError() after each launch: a later synchronisation does not say."
-        elif _discards_result(where.place, failure.function):
+        elif _discards_result(where.place, failure.function) or _never_reads_result(where.place):
             what = f"A call to {failure.function}"
             fix = "Check the status that every CUDA call returns, with a macro for instance."
         else:
@@ -87,3 +90,13 @@ def _discards_result(place: Place, function: str) -> bool:
         return bool(_STATEMENT_START.search(" ".join([*earlier, text[: call.start()]]).strip())) and not is_wrapper
 
     return all(map(stands_alone, [call for call in calls if function in call[0]] or calls))
+
+
+def _never_reads_result(place: Place) -> bool:
+    """Whether the call sets a new variable that nothing after it mentions, nor any macro of the file."""
+    file, line, declared = place["file"], place["line"], _DECLARATION.match(place["source"])
+    if not file or not line or not declared:
+        return False
+    lines = source_lines(file)
+    macros = [text for text in lines[: line - 1] if "#" in text or text.rstrip().endswith("\\")]
+    return not re.search(rf"\b{declared[1]}\b", "".join([*macros, place["source"][declared.end() :], *lines[line:]]))

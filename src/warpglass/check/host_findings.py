@@ -160,6 +160,10 @@ def kind_of(fault: Fault) -> Kind | None:
     return _FAULTS.get(fault.kind)
 
 
+def is_programs_own(fault: Fault) -> bool:
+    return fault.kind in (FaultKind.ASSERTION, FaultKind.TRAP) and not kind_of(fault)
+
+
 def _of_fault(kind: Kind, fault: Fault, message: str, fix: str) -> Finding:
     finding = new_finding(kind, locate(fault.source, fault.kernel), message, fix)
     finding["kernel"] = readable(fault.kernel) or None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from warpglass.check.host_findings import kind_of
+from warpglass.check.host_findings import is_programs_own
 from warpglass.errors import CudaError, PointerError
 from warpglass.machine.observer import Observer
 
@@ -79,7 +79,7 @@ class DeviceObserver(Observer):
         monitor, fault = self._monitor, self._device and self._device.fault
         if not fault and isinstance(error, PointerError):
             monitor.host.refused(function, error)
-        elif not fault or not kind_of(fault):  # else the fault is the finding, and every call fails after it
+        elif not fault or is_programs_own(fault):  # any other fault is told already
             monitor.failed_calls.add(function, error, is_sticky=bool(fault))
         monitor.announce()
 

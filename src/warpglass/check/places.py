@@ -16,17 +16,21 @@ _LONGEST_LINE = 2000
 NOWHERE = Place(file=None, line=None, column=0, source="")
 
 
-def source_line(file: str, line: int) -> str:
+def source_lines(file: str) -> list[str]:
     """Empty if it cannot be read. Only regular files are opened, since a `#line` may name anything."""
     if not os.path.isfile(file):
-        return ""
+        return []
     if file not in linecache.cache:
         try:
             with open(file, encoding="utf-8", errors="replace", newline="\n") as source:
                 linecache.cache[file] = (0, None, source.readlines(), file)
         except OSError:
-            return ""
-    return linecache.getline(file, line).rstrip("\r\n")[:_LONGEST_LINE]
+            return []
+    return linecache.getlines(file)
+
+
+def source_line(file: str, line: int) -> str:
+    return "".join(source_lines(file)[max(line - 1, 0) : max(line, 0)]).rstrip("\r\n")[:_LONGEST_LINE]
 
 
 def place_at(file: str, line: int, column: int = 0) -> Place:

@@ -49,6 +49,7 @@ class Wording:
             r.DIVERGENT_BARRIER: self._barrier,
             r.MASK_OMITS_CALLER: self._mask,
             r.MASKS_DIFFER: self._mask,
+            r.FUNCTIONS_DIFFER: self._mask,
             r.INVALID_FREE: self._invalid_free,
             r.HEAP_LEAK: self._heap_leak,
         }.get(problem.kind, self._bad_access)
@@ -146,10 +147,14 @@ class Wording:
         mask, lane = f"{problem.detail:#010x}", problem.actor.thread % r.LANES
         if problem.kind == r.MASK_OMITS_CALLER:
             message = f"Lane {lane} calls a warp-level function with the mask {mask}, which leaves it out."
+        elif problem.kind == r.FUNCTIONS_DIFFER:
+            message = f"Lane {lane} calls a warp-level function whose mask names a lane that calls another sort."
         else:
             message = f"Lane {lane} calls a warp-level function with the mask {mask}, but a lane in it gives another."
         fix = "Give every lane that takes part the same mask, naming them all; __ballot_sync before a branch makes one."
-        return self._start(problem, "warp-mask", message, fix)
+        finding = self._start(problem, "warp-mask", message, fix)
+        finding["related"] += [self._also(problem.other, "the other is called here")] if problem.other.program else []
+        return finding
 
     def _barrier(self, problem: r.Problem) -> Finding:
         message = "Some threads of a block wait at this barrier while others wait at another."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from warpglass.check.native import records as r
-from warpglass.check.native.basics import block_of, draft, report
+from warpglass.check.native.basics import block_of, cast_actor, draft, report
 from warpglass.check.native.language import Words, lane_count, lowest_lane, native
 
 
@@ -27,4 +27,14 @@ def check_masks(resident: int, warp: int, mask: int, site: int, members: Words) 
         report(block.state, problem)
 
 
-ENTRY_POINTS = (check_masks,)
+@native
+def report_mismatch(resident: int, warp: int, mask: int, site: int, other_lane: int, other_site: int) -> None:
+    """These lanes name one that has come to another sort of function."""
+    block = block_of(resident)
+    problem = draft(block, r.FUNCTIONS_DIFFER, warp * r.LANES + lowest_lane(mask), site)
+    cast_actor(problem.other, block.operation, block.index, warp * r.LANES + other_lane, other_site)
+    problem.count = lane_count(mask)
+    report(block.state, problem)
+
+
+ENTRY_POINTS = (check_masks, report_mismatch)

@@ -17,7 +17,7 @@ from warpglass.check.probe.output import Output, addresses_of
 from warpglass.check.probe.sites import Sites
 from warpglass.check.probe.tracing import Tracing
 from warpglass.check.probe.unset import Unset
-from warpglass.check.probe.uses import NOWHERE, Uses
+from warpglass.check.probe.uses import NOWHERE, Uses, is_in_algorithm
 from warpglass.check.probe.variables import Variables
 from warpglass.check.programs import WARP_FUNCTION, Notes, Variable
 from warpglass.codegen.analysis.flow import Loop, Node, build_flow
@@ -28,6 +28,8 @@ from warpglass.codegen.body import CONTROL, Body
 from warpglass.codegen.graphs import reachable
 from warpglass.codegen.registry import definition_of
 from warpglass.ptx import ir
+
+_EXCHANGES = ("shfl", "vote", "match", "redux")
 
 
 def instrument(body: Body, traced: Traced | None) -> None:
@@ -93,6 +95,7 @@ class _Instrumenter:
                 self._label(at)
                 continue
             self._tracing.line(at)
+            self._meet(at)
             out.statements += out.unset.before(at)
             out.statements += out.origins.before(at)
             if not self._accesses.add(at):
@@ -167,6 +170,15 @@ class _Instrumenter:
         self._out.add(at, "max.u64", passed, passed, kept)
         self._out.add(at, at.name, result, passed)
         self._out.add(at, "check.malloc", result, kept, site)
+
+    def _meet(self, at: ir.Instruction) -> None:
+        """Lanes that exchange values wait for each other at any function, but it must be of one sort."""
+        out = self._out
+        if at.opcode in _EXCHANGES and definition_of(at).collective == "masked" and not is_in_algorithm(at.source):
+            register = out.body.new_register("b32")
+            own = _EXCHANGES.index(at.opcode) * (r.SITE_MASK + 1) + out.sites.add(at, name=WARP_FUNCTION)
+            out.add(at, "mov.b32", register, own)
+            out.add(at, "check.meet", register, own, at.operands[-1])
 
     def _warp_function(self, at: ir.Instruction) -> None:
         members, site = at.operands[-1], self._out.sites.add(at, name=WARP_FUNCTION)

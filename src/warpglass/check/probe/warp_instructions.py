@@ -46,6 +46,17 @@ def check_members(op: Operation) -> None:
         call(site, warp_masks.check_masks, number, row("check masks", members))
 
 
+@instruction("check.meet", result="none", collective="masked")
+def check_meet(op: Operation) -> None:
+    """each lane's sort of function and site in one number, these lanes' own, mask. The lowest sort reports."""
+    each, own, site = op.source(0, U32).splat(), op.source(1, U32), op.site
+    others = (each > own | r.SITE_MASK).ballot() & op.participants
+    guilty = (op.source(2, U32) & others).ne(0).ballot() & site.mask
+    with op.code.when(guilty.ne(0), likely=False):
+        lane = site.only(others).first_lane
+        call(site.only(guilty), warp_masks.report_mismatch, own & r.SITE_MASK, lane, each.lane(lane) & r.SITE_MASK)
+
+
 def _shuffle_shadows(shadow: Value, source: Value, is_present: Value, absent: Value) -> Value:
     code = shadow.code
     shadows, sources, results = code.spill("shadows", shadow), code.spill("lanes", source), code.spill("out", shadow)
