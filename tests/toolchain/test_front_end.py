@@ -36,6 +36,11 @@ def test_resources_are_those_of_the_named_kernel(ptx):
         resources.usage(ptx, "absent")
 
 
+def test_the_debug_mode_that_check_adds_costs_no_registers(ptx):
+    debug = ptx.replace(".target sm_80", ".target sm_80, debug") + ".section .debug_info { .b8 0 }"
+    assert resources.usage(debug, "large") == resources.usage(ptx, "large")
+
+
 def test_rsqrt_survives_the_declarations_of_new_glibc(tmp_path):
     (tmp_path / "bits").mkdir()
     # The line that glibc 2.42 added.

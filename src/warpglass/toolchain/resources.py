@@ -26,7 +26,7 @@ def usage(ptx_text: str, kernel: str, arch: int = 90) -> Usage:
     key = cache.digest(installation.identity(), ptx_text, kernel, target)
     if stored := cache.load("resources", key):
         return Usage(*json.loads(stored))
-    found = _read_report(_assemble(ptx_text, kernel, target), kernel)
+    found = _read_report(_assemble(_without_debug_mode(ptx_text), kernel, target), kernel)
     cache.store("resources", key, json.dumps(dataclasses.astuple(found)).encode())
     return found
 
@@ -37,6 +37,13 @@ def _target(ptx_text: str, arch: int) -> str:
     if declared and (declared[2] or int(declared[1]) > number):
         return f"sm_{declared[1]}{declared[2]}"
     return f"sm_{number}"
+
+
+def _without_debug_mode(ptx_text: str) -> str:
+    """`check` adds -G, with which ptxas is slow and uses more registers than the user's own build would."""
+    ptx_text, is_debug = re.subn(r"^(\s*\.target .*), *debug", r"\1", ptx_text, count=1, flags=re.M)
+    # Line information names its functions in .debug_str.
+    return re.sub(r"\.section\s+\.debug_(?!str)\w+\s*\{[^}]*\}", "", ptx_text) if is_debug else ptx_text
 
 
 @room.explained()
