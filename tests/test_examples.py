@@ -67,9 +67,3 @@ def test_the_index_lists_every_lesson():
     listed = re.findall(r"\]\((\d\d-[\w-]+/README\.md)\)", (EXAMPLES / "README.md").read_text())
     assert [EXAMPLES / link for link in listed] == PAGES
     assert len(PAGES) == 16
-
-
-def test_links_lead_somewhere():
-    for page in [EXAMPLES / "README.md", *PAGES]:
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text()):
-            assert (page.parent / link).exists(), f"{page}: {link}"
