@@ -19,10 +19,11 @@ from measuring import HERE, heading, warpglass
 
 import warpglass as wg
 
-# The least that can be leaked is 32 bytes a round. Some more is allowed once, for free lists and the work in flight.
+# The least that can be leaked is 32 bytes a round. Some more is allowed once, for garbage and a fragmented heap.
 MOST_BYTES_A_ROUND = 8
-MOST_BYTES_ONCE = 192 << 10
-ROUNDS_IN_FLIGHT = 100
+MOST_MALLOC_BYTES_ONCE = 160 << 10
+MOST_RESIDENT_BYTES_ONCE = 640 << 10
+ROUNDS_IN_FLIGHT = 25
 PTX = """.version 8.0 .target sm_75 .address_size 64
 .entry count(.param .u64 counted) {
     .reg .u64 %address;
@@ -40,8 +41,8 @@ class Growth(NamedTuple):
     threads: int
 
     def is_leak(self) -> bool:
-        allowed = MOST_BYTES_ONCE + MOST_BYTES_A_ROUND * self.rounds
-        return max(self.resident_bytes, self.malloc_bytes) > allowed or max(self.descriptors, self.threads) > 0
+        excess = max(self.resident_bytes - MOST_RESIDENT_BYTES_ONCE, self.malloc_bytes - MOST_MALLOC_BYTES_ONCE)
+        return excess > MOST_BYTES_A_ROUND * self.rounds or max(self.descriptors, self.threads) > 0
 
 
 class MallocInfo(ctypes.Structure):
@@ -75,7 +76,7 @@ def through_python(rounds: int) -> Iterator[Growth]:
 
     kinds: dict[str, Callable[[int], object]] = {
         "launches": lambda _: count[1, 1](counted),
-        "allocations": lambda number: gpu.zeros(1 + number % ROUNDS_IN_FLIGHT * 43),
+        "allocations": lambda number: gpu.zeros(1 + number % 97 * 43),
         "streams": lambda _: count[1, 1, 0, gpu.stream()](counted),
         "events": lambda _: (count[1, 1](counted), other.wait_for(gpu.record())),
     }
@@ -90,6 +91,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=100_000, help="of each kind of work")
     rounds = parser.parse_args().rounds
+    os.environ["WARPGLASS_THREADS"] = "2"  # Each worker takes some memory when it first gets a block, however late.
     heading("Growth")
     print(f"{'':20}{'rounds':>9}{'resident KiB':>14}{'malloc KiB':>12}{'descriptors':>13}{'threads':>9}")
     leaks = 0

@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import uuid
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -90,7 +91,7 @@ program.build(["main.c"], 90, Path({str(libraries)!r}))"""
 
 def test_a_kernel_runs_after_a_kill_while_it_is_cached_and_when_it_cannot_be(tmp_path):
     wg.Device()  # The scheduler is built by now.
-    ptx = f"// {os.urandom(8).hex()}\n.version 8.0 .target sm_75 .address_size 64\n.entry nothing() {{ ret; }}"
+    ptx = f"// {uuid.uuid4()}\n.version 8.0 .target sm_75 .address_size 64\n.entry nothing() {{ ret; }}"
     code = f"import warpglass as wg\ngpu = wg.Device()\ngpu.compile({ptx!r}).nothing[1, 1]()\ngpu.synchronize()\n"
     assert next(kills(code, tmp_path)) == 1
     # As in a C program, the signal for a file that is too large is fatal.
@@ -144,7 +145,7 @@ def test_findings_that_cannot_be_saved_do_not_pass_for_none(tmp_path):
 
 def test_a_batch_without_room_blames_nobody_shows_its_results_and_resumes(tmp_path):
     (tmp_path / "ada.py").write_text("")
-    (tmp_path / "large.c").write_text("char large[9 << 20] = {1};\nint main(void) {}")
+    (tmp_path / "large.c").write_text(f'char large[9 << 20] = "{uuid.uuid4()}";\nint main(void) {{}}')  # never cached
     library_folder()
     command = "warpglass batch run ada.py large.c"
     full = programs.call("bash", "-c", f"ulimit -f 8192; {command} --csv /dev/full", cwd=tmp_path)

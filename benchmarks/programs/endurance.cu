@@ -10,7 +10,7 @@
 #define CHECK(call) \
     if (cudaError_t error = call) fprintf(stderr, "%s: %s\n", #call, cudaGetErrorName(error)), exit(1)
 
-const int ROUNDS_IN_FLIGHT = 100;
+const int ROUNDS_IN_FLIGHT = 25;
 __managed__ int counted;
 int launched;
 
