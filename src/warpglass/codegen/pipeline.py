@@ -20,6 +20,7 @@ from warpglass.codegen.emission.description import describe
 from warpglass.codegen.emission.kernel import emit_kernel
 from warpglass.codegen.passes import implicit
 from warpglass.codegen.passes.address_spaces import infer_spaces
+from warpglass.codegen.passes.constant_space import tell_constants_apart
 from warpglass.codegen.passes.fuse import fuse
 from warpglass.codegen.passes.inline import inline_calls
 from warpglass.codegen.passes.promote import promote
@@ -50,6 +51,7 @@ def translate(
         if not promote(body, {name for name, variable in body.variables.items() if variable.space == "local"}):
             break
     infer_spaces(body)
+    tell_constants_apart(body)
     layout = lay_out(body)
     resolve_symbols(body, layout)
     implicit.lower_guards(body)

@@ -168,7 +168,7 @@ class _Instrumenter:
         self._out.add(at, "max.s64", passed, kept, 0)
         self._out.add(at, "add.u64", passed, passed, PADDING)
         self._out.add(at, "max.u64", passed, passed, kept)
-        self._out.add(at, at.name, result, passed)
+        self._out.add(at, at.name, result, passed, *at.operands[2:])
         self._out.add(at, "check.malloc", result, kept, site)
 
     def _meet(self, at: ir.Instruction) -> None:

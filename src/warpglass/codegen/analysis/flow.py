@@ -133,7 +133,7 @@ def build_flow(body: Body) -> Flow:
 
 
 def _targets(at: ir.Instruction, labelled: dict[str, BasicBlock]) -> list[BasicBlock]:
-    if set(at.modifiers) - {"uni", "idx"} or (at.opcode == "brx" and at.guard):
+    if set(at.modifiers) - {"uni", "idx"}:
         raise refusal(at)
     if at.opcode in ("ret", "exit"):
         return []

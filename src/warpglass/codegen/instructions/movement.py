@@ -92,7 +92,7 @@ def cvta(op: Operation) -> None:
 
 @instruction("isspacep")
 def isspacep(op: Operation) -> None:
-    """Constant memory lies among the global here, so it cannot be told apart."""
+    """Constant memory counts as global here; `passes/constant_space.py` corrects that."""
     space, upper = op.choice(*(name for name in WINDOWS if name != "const")), op.source(1, U64) >> 32
     if space == "global":
         op.write(upper.ne(SHARED_WINDOW >> 32) & upper.ne(LOCAL_WINDOW >> 32))

@@ -8,9 +8,10 @@ from warpglass.codegen.body import Body, in_space, read, space_named, written
 from warpglass.ptx import ir
 
 _INTEGER, _UNKNOWN = "integer", "unknown"
+_ROUNDED = "rounded"  # divided on the way, as a pointer is to align it
 _ACCESSES = ("ld", "ldu", "st", "atom", "red")
 _PRIVATE_ACCESSES = (("local", "ld"), ("local", "st"), ("param", "ld"))
-_NEVER_POINTERS = frozenset({"mul", "shl", "shr", "cvt", "neg", "div", "rem"})
+_ARITHMETIC = frozenset({"mul", "shl", "shr", "cvt", "neg", "div", "rem"})
 NOT_LOCAL = "not_local"  # marks a generic load whose result is the same in lanes with the same address
 
 
@@ -61,8 +62,11 @@ def _result_space(at: ir.Instruction, spaces: dict[str, str]) -> str:
         return "global" if space in ("global", "const") else _UNKNOWN if "to" in at.modifiers else space
     if at.opcode == "ld" and space_named(at) == "param":
         return "global"  # or an integer, which no valid access goes through
-    if at.opcode in _NEVER_POINTERS and at.modifiers[-1:] != ("u64",):
-        return _INTEGER
+    if at.opcode in _ARITHMETIC:
+        sources = {spaces.get(register.name, "") for register in read(at) if register.type[1:] == "64"}
+        if _ROUNDED in sources or (at.opcode in ("shr", "div") and sources - {_INTEGER, "global"}):
+            return _ROUNDED
+        return _UNKNOWN if at.modifiers[-1:] == ("u64",) else _INTEGER
     if at.opcode not in ("mov", "add", "mad", "selp"):
         return _UNKNOWN
     operands = at.operands[3:] if at.opcode == "mad" else at.operands[1:3]

@@ -54,7 +54,8 @@ class Inliner:
         function, calls = self.graph.function(name), (*caller.calls, next(self._numbers))
         signature = function.header.signature
         passed = tuple(len(items_of(call.operands[index])) for index in (0, 2))
-        if is_callee and (len(signature.results), len(signature.params)) != passed:
+        omitted = passed[1] < len(signature.params) and not signature.params[-1].size  # no variadic arguments
+        if is_callee and (len(signature.results), len(signature.params) - omitted) != passed:
             raise PtxError(f"the call does not match the parameters of `{name}` ({place_of(call)})")
         scope = Scope(self.body, self.graph.home_of(name), function, calls, call.source)
         scope.frame_bytes = caller.frame_bytes
@@ -108,13 +109,13 @@ class Inliner:
         scope, end = self.enter(name, caller, call), self.body.new_label()
         signature = scope.function.header.signature
         results = list(zip(signature.results, items_of(call.operands[0]), strict=True))
-        params = list(zip(signature.params, items_of(call.operands[2]), strict=True))
+        params = list(zip(signature.params, items_of(call.operands[2]), strict=False))
         for formal, actual in results + params:
             if isinstance(actual, ir.Symbol) and formal.space == "param":
                 scope.names[formal.name] = actual.name
             elif formal.space == "param":
                 scope.declare(formal)
-        for variable in scope.function.variables:
+        for variable in (*signature.params[len(params) :], *scope.function.variables):
             scope.declare(variable)
         for formal, actual in params:
             self.move(call, self.place_of_formal(scope, formal), self.place_of_actual(actual), formal)
@@ -155,8 +156,10 @@ class Inliner:
             self.emit(make(at, f"mov.{like.type}", to, source))
 
     def _use_stack(self, at: ir.Instruction, scope: Scope) -> None:
-        if scope.frame_bytes or at.guard:
-            raise refusal(at, "a guard or recursion")
+        if scope.frame_bytes:
+            raise refusal(at, "recursion")
+        if len(at.operands) < 1 + (at.opcode == "alloca") or not at.modifiers:
+            raise PtxError(f"`{at.name}` is malformed: it lacks a type or an operand ({place_of(at)})")
         self.body.has_stack = True
         first, width = at.operands[0], at.modifiers[-1]
         if at.opcode == "stackrestore":

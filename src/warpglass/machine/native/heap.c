@@ -18,10 +18,11 @@ static Heap *lock_heap(Engine *engine) {
     return heap;
 }
 
-static uint64_t take_from(Heap *heap, uint64_t index, uint64_t wanted) {
+static uint64_t take_from(Heap *heap, uint64_t index, uint64_t wanted, uint64_t align) {
     for (uint64_t run = 0; index < heap->granules; index++) {
         if (heap->used[index / 64] == UINT64_MAX) index |= 63;
-        run = bit(heap->used, index) ? 0 : run + 1;
+        bool is_misaligned = !run && (heap->start + index * GRANULE) & (align - 1);
+        run = bit(heap->used, index) || is_misaligned ? 0 : run + 1;
         if (run < wanted) continue;
         for (uint64_t i = 0; i < wanted; i++) flip(heap->used, index - i);
         flip(heap->last, index);
@@ -31,12 +32,12 @@ static uint64_t take_from(Heap *heap, uint64_t index, uint64_t wanted) {
     return 0;
 }
 
-static uint64_t allocate(Heap *heap, uint64_t size) {
+static uint64_t allocate(Heap *heap, uint64_t size, uint64_t align) {
     uint64_t wanted = size ? (size - 1) / GRANULE + 1 : 1;
     if (wanted > heap->granules || wanted >= heap->smallest_refused) return 0;
-    uint64_t address = take_from(heap, heap->cursor, wanted);
-    if (!address) address = take_from(heap, 0, wanted);
-    if (!address) heap->smallest_refused = wanted;
+    uint64_t address = take_from(heap, heap->cursor, wanted, align);
+    if (!address) address = take_from(heap, 0, wanted, align);
+    if (!address && align <= GRANULE) heap->smallest_refused = wanted;
     return address;
 }
 
@@ -53,7 +54,7 @@ static bool release(Heap *heap, uint64_t address) {
 EXPORT void wg_malloc(Resident *resident, Strand *strand, uint32_t mask, uint32_t site, uint64_t rows[][LANES]) {
     Engine *engine = engine_of(resident->job);
     Heap *heap = lock_heap(engine);
-    EACH_LANE(lane, mask) rows[0][lane] = allocate(heap, rows[0][lane]);
+    EACH_LANE(lane, mask) rows[0][lane] = allocate(heap, rows[0][lane], rows[1][lane]);
     pthread_mutex_unlock(&engine->lock);
 }
 
