@@ -32,6 +32,14 @@ def test_consecutive_addresses_need_no_gather_and_loaded_ones_do():
     assert "@_gather" in entry_of(translated(kernels.kernel(indirect + "st.global.u32 [%d9], %r4;")).text)
 
 
+def test_a_counter_that_lanes_take_out_of_a_loop_still_indexes_without_a_gather():
+    search = """mov.u32 %r4, 0; next: mad.wide.u32 %d8, %r4, 4, %d1; ld.global.u32 %r5, [%d8];
+        setp.gt.u32 %p0, %r5, %r0; @%p0 bra found; add.s32 %r4, %r4, 1; bra next; found: st.global.u32 [%d9], %r4;"""
+    ptx, bounds = kernels.kernel(OWN + search, params=2), np.arange(3, 70, 3, dtype="u4")
+    assert "@_gather" not in entry_of(translated(ptx).text)
+    assert kernels.run(ptx, 1, 64, np.zeros(64, "u4"), bounds)[0].tolist() == [lane // 3 for lane in range(64)]
+
+
 def test_only_what_is_live_across_a_barrier_is_in_the_frame():
     def frame_bytes(after):
         ptx = kernels.kernel(OWN + f"ld.global.u32 %r4, [%d9]; bar.sync 0; st.global.u32 [%d9], {after};")
@@ -138,6 +146,7 @@ def test_alloca_gives_each_thread_its_own_memory():
         ("mov.u32 %r0, %pm0; st.global.u32 [%d0], %r0;", UnsupportedError, "%pm0"),
         ("ld.global.u32 %r0, %d0;", PtxError, "needs an address"),
         ("ld.global.v2.u32 %r0, [%d0];", PtxError, "do not match"),
+        ("redux.sync.add.u32 %r0;", PtxError, "no member mask"),
     ],
 )
 def test_a_refusal_names_the_kernel_the_cause_and_the_line(body, error, named):

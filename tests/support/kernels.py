@@ -33,10 +33,12 @@ def run(ptx, grid, block, *arguments):
 
 
 def launch(device, kernel, grid, block, *arguments):
-    copies, words = [], []
+    copies, words, allocations = [], [], {}
     for argument in arguments:
         if isinstance(argument, np.ndarray):
-            allocation = device.memory.allocate(argument.nbytes)
+            if id(argument) not in allocations:
+                allocations[id(argument)] = device.memory.allocate(argument.nbytes)
+            allocation = allocations[id(argument)]
             ctypes.memmove(allocation.host_address, argument.ctypes.data, argument.nbytes)
             copies.append((argument.copy(), allocation))
             argument = allocation.address

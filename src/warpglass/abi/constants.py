@@ -22,6 +22,8 @@ SLACK = 1 << 16
 
 BARRIERS = 16
 
+DEFERRED_SUMS = 4096  # entries in a core's table of atomic additions
+
 
 class Space(IntEnum):
     GENERIC = 0

@@ -114,9 +114,19 @@ class Launch(Structure):
         ("multiprocessors", c_uint32),
         ("clock_khz", c_uint32),
         ("is_cooperative", c_uint32),
+        ("defers_sums", c_uint32),
         ("kernel_key", c_uint64),  # names the kernel to Python's callbacks
         ("schedule_seed", c_uint64),  # shuffles blocks and warps unless 0
         ("hooks", Hooks),
+    )
+
+
+class Sum(Structure):
+    """What is still to be added to a counter in global memory."""
+
+    _fields_ = (
+        ("counter", c_void_p),
+        ("amount", c_uint32),
     )
 
 
@@ -143,6 +153,7 @@ class Block(Structure):
         ("launch_number", c_uint64),
         ("shape", c_uint32 * 3),  # of the block, in threads
         ("grid_barrier", c_uint64),  # generic address of a cooperative launch's workspace, or 0
+        ("sums", c_void_p),  # the running core's table of them, or null
     )
 
 
@@ -182,4 +193,6 @@ class ChildLaunch(Structure):
     )
 
 
-SHARED_WITH_C = (ArenaState, FaultRecord, EngineState, Slot, Point, Program, Hooks, Launch, Block, Strand, ChildLaunch)
+SHARED_WITH_C = (
+    ArenaState, FaultRecord, EngineState, Slot, Point, Program, Hooks, Launch, Sum, Block, Strand, ChildLaunch,
+)  # fmt: skip

@@ -33,6 +33,7 @@ class Description:
     places: list[list[Any]]  # by site number
     symbols: list[str]
     uses_heap: bool
+    sum_roots: list[list[int | str]]  # from `analysis.sums.defer_sums`
     notes: dict[str, Any]
 
     @staticmethod

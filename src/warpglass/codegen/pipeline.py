@@ -13,6 +13,7 @@ from warpglass.codegen.analysis.neighbours import join_neighbours
 from warpglass.codegen.analysis.order import order_blocks
 from warpglass.codegen.analysis.polls import find_polls
 from warpglass.codegen.analysis.registers import tidy_registers
+from warpglass.codegen.analysis.sums import defer_sums
 from warpglass.codegen.body import Body
 from warpglass.codegen.code import Unit
 from warpglass.codegen.compiled import Description
@@ -65,11 +66,13 @@ def translate(
     if optimise:
         separate_counters(flow, body)
         join_neighbours(flow)
+    sum_roots = defer_sums(flow, layout.symbols) if optimise else []
 
     unit = Unit(cpu_features)
     unit.param_bytes, unit.local_bytes = layout.param_bytes, layout.local_bytes
     emitted = emit_kernel(unit, symbol, body, flow, optimise=optimise)
-    return Translation(unit.text(), describe(emitted, layout, body, uses_heap="wg_malloc" in unit.declarations))
+    uses_heap = "wg_malloc" in unit.declarations
+    return Translation(unit.text(), describe(emitted, layout, body, uses_heap=uses_heap, sum_roots=sum_roots))
 
 
 def _promote_call_parameters(body: Body) -> None:

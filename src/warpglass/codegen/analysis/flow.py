@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from warpglass.codegen.body import CONTROL, Body, read, written
+from warpglass.codegen.body import CONTROL, Body, has_result, read, written
 from warpglass.codegen.graphs import reachable
 from warpglass.codegen.operation import items_of
 from warpglass.codegen.ptx_types import VALUE_TYPES
@@ -97,6 +97,8 @@ def build_flow(body: Body) -> Flow:
 
     def node_for(at: ir.Instruction) -> Node:
         node = Node(at, None if at.opcode in CONTROL else definition_of(at))
+        if node.definition and node.definition.collective == "masked" and len(at.operands) <= has_result(at):
+            raise PtxError(f"`{at.name}` is malformed: it has no member mask ({place_of(at)})")
         for names, mentioned in ((node.reads, read(at)), (node.writes, written(at))):
             for reg in mentioned:
                 names[reg.name] = registers.get(reg.name) or registers.setdefault(reg.name, Register(reg.type))

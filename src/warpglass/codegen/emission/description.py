@@ -7,7 +7,9 @@ from warpglass.codegen.emission.kernel import Emitted
 from warpglass.codegen.passes.symbols import Layout
 
 
-def describe(emitted: Emitted, layout: Layout, body: Body, *, uses_heap: bool) -> Description:
+def describe(
+    emitted: Emitted, layout: Layout, body: Body, *, uses_heap: bool, sum_roots: list[list[int | str]]
+) -> Description:
     points: list[list[int]] = []
     slots: list[list[int]] = []
     for point in emitted.points:
@@ -28,4 +30,4 @@ def describe(emitted: Emitted, layout: Layout, body: Body, *, uses_heap: bool) -
         "has_polls": any(point.state == State.POLLING for point in emitted.points),
     }
     places = [Description.encode_place(*place) for place in emitted.places]
-    return Description(program, points, slots, places, layout.symbols, uses_heap, body.notes)
+    return Description(program, points, slots, places, layout.symbols, uses_heap, sum_roots, body.notes)

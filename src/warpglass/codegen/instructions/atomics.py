@@ -6,6 +6,7 @@ from warpglass.abi.constants import Space
 from warpglass.codegen import memory
 from warpglass.codegen.instructions.fields import pack, unpack
 from warpglass.codegen.instructions.rounding import HALF_FORMATS, Half, canonical, flush
+from warpglass.codegen.memory.sums import DEFERRED
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.registry import instruction
 from warpglass.codegen.spaces import accept_cache_hints, accept_scope, space_of
@@ -85,6 +86,7 @@ def _perform(op: Operation, first: int, wants_old: bool) -> list[Value]:
             *extra,
             wants_old=wants_old,
             is_integer_sum=is_sum,
+            may_wait=op.flag(DEFERRED),
         )
         for index, b in enumerate(op.group(first + 1))
     ]

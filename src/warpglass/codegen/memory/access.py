@@ -61,10 +61,10 @@ def arena_limit(site: Site) -> Value:
     return read_field(site.block, Block, "arena_limit")
 
 
-def prefetch(pointer: Value) -> None:
-    """It never faults."""
-    for_reading, into_every_cache, as_data = (pointer.code.const(U32, number) for number in (0, 3, 1))
-    pointer.code.call_void("llvm.prefetch.p0", pointer, for_reading, into_every_cache, as_data)
+def prefetch(pointer: Value, level: int = 1) -> None:
+    """Into that level of cache. It never faults."""
+    for_reading, locality, as_data = (pointer.code.const(U32, number) for number in (0, 4 - level, 1))
+    pointer.code.call_void("llvm.prefetch.p0", pointer, for_reading, locality, as_data)
 
 
 def is_aligned(address: Value, size: int) -> Value:

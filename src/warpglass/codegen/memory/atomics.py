@@ -12,6 +12,7 @@ from warpglass.codegen.memory.access import Access, refuse_unless, spill_address
 from warpglass.codegen.memory.accesses import in_width_of
 from warpglass.codegen.memory.gathers import find_places
 from warpglass.codegen.memory.places import ALL_LANES
+from warpglass.codegen.memory.sums import add_later, add_now
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import is_uniform
 from warpglass.codegen.site import Site
@@ -26,16 +27,17 @@ class _Atomic:
     update: Update
     wants_old: bool
     is_integer_sum: bool
+    may_wait: bool
 
 
 def atomic(
     site: Site, address: Shaped, space: Space, type: Type, update: Update, *operands: Value,
-    wants_old: bool = True, is_integer_sum: bool = False,
+    wants_old: bool = True, is_integer_sum: bool = False, may_wait: bool = False,
 ) -> Value:  # fmt: skip
     """Replace memory with `update(old, *operands)`, which gets scalars. Returns the old values, if they are wanted."""
     address = in_width_of(space, address)
     plain = address.anonymous() if is_uniform(address.shape) else Shaped.of(address.value().splat())
-    kind = _Atomic(Access(space, type), update, wants_old, is_integer_sum)
+    kind = _Atomic(Access(space, type), update, wants_old, is_integer_sum, may_wait)
     return outline(_on_one_address if is_uniform(address.shape) else _on_many, site, plain, kind, list(operands))
 
 
@@ -65,10 +67,13 @@ def _change(pointer: Value, access: Access, compute: Callable[[Value], Value]) -
     return old
 
 
-def _add(pointer: Value, access: Access, amount: Value) -> Value:
-    if access.space == Space.SHARED:
-        return _change(pointer, access, lambda old: old + amount)
-    return pointer.code.value(access.type, 0, f"atomicrmw add {pointer}, {amount} seq_cst")
+def _add(site: Site, pointer: Value, kind: _Atomic, amount: Value) -> Value:
+    if kind.access.space == Space.SHARED:
+        return _change(pointer, kind.access, lambda old: old + amount)
+    if kind.may_wait:
+        add_later(site, pointer, amount)
+        return amount.like(0)
+    return add_now(pointer, amount)
 
 
 def _by_lane(operands: list[Value]) -> Callable[[Value], list[Value]]:
@@ -91,7 +96,7 @@ def _on_one_address(site: Site, address: Shaped, kind: _Atomic, operands: list[V
         ok, lambda: quick, lambda: _resolved(site, address, access).element(U64, site.first_lane).load(PTR), True
     )
     if kind.is_integer_sum and not kind.wants_old:
-        return _add(pointer, access, select(site.active, operands[0], 0).reduce("add"))
+        return _add(site, pointer, kind, select(site.active, operands[0], 0).reduce("add"))
     olds, operands_of = code.scratch("olds", type.size * WARP), _by_lane(operands)
 
     def take_turns(first: Value) -> Value:
@@ -103,7 +108,7 @@ def _on_one_address(site: Site, address: Shaped, kind: _Atomic, operands: list[V
         return current.get()
 
     if kind.is_integer_sum:
-        return _add(pointer, access, take_turns(code.const(type, 0))) + olds.load(type, WARP)
+        return _add(site, pointer, kind, take_turns(code.const(type, 0))) + olds.load(type, WARP)
     old = _change(pointer, access, take_turns)
     return olds.load(type, WARP) if kind.wants_old else old
 
@@ -121,7 +126,7 @@ def _on_many(site: Site, address: Shaped, kind: _Atomic, operands: list[Value]) 
     def take_turn(lane: Value) -> None:
         values = operands_of(lane)
         if kind.is_integer_sum:
-            old = _add(place_of(lane), access, values[0])
+            old = _add(site, place_of(lane), kind, values[0])
         else:
             old = _change(place_of(lane), access, lambda old: kind.update(old, *values))
         if kind.wants_old:

@@ -82,6 +82,7 @@ Resident *acquire_resident(Job *job) {
 
 // Called with the lock.
 void release_resident(Resident *resident) {
+    free(resident->block.sums);
     *resident->previous_resident = resident->next_resident;
     if (resident->next_resident) resident->next_resident->previous_resident = resident->previous_resident;
     size_t bytes = resident->memory_bytes + resident->frames_bytes + resident->hook_bytes;
