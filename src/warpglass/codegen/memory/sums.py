@@ -1,4 +1,4 @@
-"""Atomic additions that wait in a table of the core's own, until their entry is needed or the core leaves the launch."""
+"""Atomic additions that wait in the core's own table, until their entry is needed or the core leaves the launch."""
 
 from __future__ import annotations
 
