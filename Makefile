@@ -19,6 +19,7 @@ benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/peers.py
 	$(BIN)/python benchmarks/kinds.py
 	$(BIN)/python benchmarks/overheads.py
+	$(BIN)/python benchmarks/endurance.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

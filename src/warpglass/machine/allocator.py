@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import ctypes
 
-from warpglass.alignment import round_up as round_up
+from warpglass.alignment import round_up
 from warpglass.machine.arena import Arena
 
 GRANULE = 512

@@ -98,6 +98,11 @@ class Device:
                 pool.settle()
         for observer in self.observers:
             observer.synchronized(finished)
+        if self.observers and self.ahead_of_legacy:  # they have now heard that later work follows these streams
+            with self.lock:
+                for stream in list(self.ahead_of_legacy) if finished is None else [finished]:
+                    if isinstance(stream, Stream) and stream.queue.idle:
+                        self.ahead_of_legacy.pop(stream, None)
         if self.fault is not None:
             raise CudaError(self.fault.error, self.fault.message)
 

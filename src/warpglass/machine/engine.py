@@ -104,9 +104,11 @@ class Queue:
 class Engine:
     """One device context's share of the scheduler. After a fault it drops all its kernels, copies and fills."""
 
+    handle = 0  # until the scheduler is built, which can fail
+
     def __init__(self) -> None:
         self._library = native()
-        self.handle: int = self._library.wg_engine_create()
+        self.handle = self._library.wg_engine_create()
         self.state = structs.EngineState.from_address(self.handle)
         self.provide_heap: Callable[[], tuple[int, int]] | None = None  # the address and size of malloc's heap
         self.on_launch: Callable[[], None] | None = None  # called the first time that each Launcher is submitted
@@ -115,7 +117,8 @@ class Engine:
         self._fault: Fault | None = None
 
     def __del__(self) -> None:
-        self._library.wg_engine_release(self.handle)
+        if self.handle:
+            self._library.wg_engine_release(self.handle)
 
     @property
     def fault(self) -> Fault | None:
