@@ -7,6 +7,7 @@ import pytest
 from support import kernels
 
 from warpglass.codegen import jit
+from warpglass.errors import CudaError
 
 LANES, SIZE = np.arange(32), 256
 RANDOM = np.random.RandomState(0)
@@ -79,3 +80,25 @@ def test_lanes_walk_rows_of_their_own_and_leave_by_either_exit():
     *_, sums = kernels.run(kernels.kernel(body, params=4), 1, 96, starts, columns, table, np.zeros(96, "i4"))
     rows = [row.tolist() for row in np.split(table[columns], starts[1:-1])]
     assert sums.tolist() == [-row.index(0) if 0 in row else sum(n * x for n, x in enumerate(row, 1)) for row in rows]
+
+
+SUM_ROW = """
+    mov.u32 %r0, %tid.x; mad.wide.u32 %d9, %r0, 4, %d0; ld.global.u32 %r1, [%d9]; mad.wide.u32 %d10, %r1, 4, %d1;
+    mov.u32 %r3, 0;
+    next: ld.global.u32 %r4, [%d10]; ld.global.u32 %r5, [%d10+4]; mad.wide.s32 %d11, %r4, 4, %d1;
+    ld.global.u32 %r6, [%d11]; add.s32 %r3, %r3, %r6; add.s32 %r3, %r3, %r5; add.s64 %d10, %d10, 8;
+    sub.s32 %r1, %r1, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra next; st.global.u32 [%d9], %r3;"""
+
+
+def test_rows_that_outlast_the_queue_are_summed_whole():
+    lengths, table = RANDOM.choice([1, 5, 900], 64).astype("u4"), RANDOM.randint(0, 3000, 3000).astype("u4")
+    sums, _ = kernels.run(kernels.kernel(SUM_ROW, params=2), 1, 64, lengths, table)
+    assert sums.tolist() == [table[table[n : 3 * n : 2]].sum() + table[n + 1 : 3 * n : 2].sum() for n in lengths]
+
+
+def test_a_lane_that_walks_off_the_end_of_memory_faults():
+    body = """mov.u32 %r0, %tid.x; mad.wide.u32 %d9, %r0, 4, %d0; ld.global.u32 %r1, [%d9];
+        mad.wide.u32 %d10, %r1, 64, %d0;
+        next: ld.global.u32 %r2, [%d10]; add.s64 %d10, %d10, 64; setp.ne.u32 %p0, %r2, 0x5EEDBEEF; @%p0 bra next;"""
+    with pytest.raises(CudaError, match=r"thread \(0,0,0\).* read 4 bytes"):
+        kernels.run(kernels.kernel(body), 1, 1, np.zeros(1, "u4"))

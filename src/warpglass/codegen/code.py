@@ -74,6 +74,7 @@ class Code:
         self._names = 0
         self.masks: dict[str, Value] = {}  # what each vector of predicates was made from, by its name
         self.known_here: dict[Hashable, Any] = {}  # results that were computed on every path to this point
+        self.prefetch_distance = 0  # in bytes beyond the global accesses that are being emitted
         self._scratch: dict[tuple[str, int], Value] = {}
 
     def label(self) -> str:

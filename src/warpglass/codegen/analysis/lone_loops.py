@@ -9,16 +9,14 @@ from dataclasses import dataclass
 
 from warpglass.codegen.analysis.divergence import first_of
 from warpglass.codegen.analysis.flow import BasicBlock, Flow, Loop, Node, Register
+from warpglass.codegen.analysis.rows import Cursor, address_of, find_cursors, walks_row
 from warpglass.codegen.body import space_named
-from warpglass.codegen.graphs import reachable
 from warpglass.codegen.memory.spans import plan_spans
 from warpglass.codegen.shapes import VARYING, is_uniform
 from warpglass.codegen.values import WARP
-from warpglass.ptx import ir
 
 _LONGEST = 400  # instructions, since the loop is emitted twice
 _FEWEST_LANES, _MOST_LANES = 3, 24
-_SHORT_STEPS = {32: 8, 64: 64}  # of an index, and of a pointer
 
 # Rough cycles, for a whole warp and for one lane.
 _GATHER, _VECTOR_STEP = 45.0, 1.5
@@ -32,6 +30,7 @@ class LoneLoop:
     results: list[Register]  # written inside and needed after
     most_lanes: int  # with more, the warp stays together
     walkers: list[Node]  # a global load for each array that a lane steps through
+    cursors: list[Cursor]
 
 
 def find_lone_loops(flow: Flow) -> dict[BasicBlock, LoneLoop]:
@@ -56,16 +55,19 @@ def _consider(flow: Flow, loop: Loop) -> LoneLoop | None:
     if any(register.shape != VARYING for register in results) or not _can_all_be_pending(flow, loop.blocks[0], exits):
         return None
     together = sum(map(_vector_cost, nodes))
-    alone = _QUEUEING + sum(_LOAD if _address(node) else _SCALAR_STEP for node in nodes)
+    alone = _QUEUEING + sum(_LOAD if address_of(node) else _SCALAR_STEP for node in nodes)
     most_lanes = min(int(together / alone), _MOST_LANES)
     in_loop = set(nodes)
-    walkers = {tuple(node.reads.values()): node for node in reversed(nodes) if _walks_row(node, in_loop)}
+    gathers = [node for node in nodes if node.instruction.opcode == "ld" and _vector_cost(node) >= _GATHER]
+    walkers = {tuple(node.reads.values()): node for node in reversed(gathers) if walks_row(node, in_loop)}
     if most_lanes >= _MOST_LANES // 2 and walkers:
         most_lanes = WARP
     if most_lanes < _FEWEST_LANES:
         return None
     global_walkers = [node for node in walkers.values() if space_named(node.instruction) == "global"]
-    return LoneLoop(loop.blocks, exits, results, most_lanes, global_walkers)
+    return LoneLoop(
+        loop.blocks, exits, results, most_lanes, global_walkers, find_cursors(loop, global_walkers, in_loop)
+    )
 
 
 def _needs_no_other_lane(node: Node) -> bool:
@@ -88,30 +90,8 @@ def _can_all_be_pending(flow: Flow, header: BasicBlock, exits: list[BasicBlock])
     return True
 
 
-def _walks_row(load: Node, inside: set[Node]) -> bool:
-    """Whether each lane steps through memory of its own, so that not even a full warp has neighbouring addresses."""
-    if load.instruction.opcode != "ld" or _vector_cost(load) < _GATHER:
-        return False
-
-    def inputs(node: Node) -> list[Node]:
-        sources = node.reads.values()
-        return [w for source in sources for w in source.writers if w in inside and w.instruction.opcode != "ld"]
-
-    for step in reachable([load], inputs):
-        size = step.instruction.operands[-1]
-        if step.instruction.opcode == "add" and isinstance(size, ir.Imm) and step in reachable(inputs(step), inputs):
-            (register,) = step.writes.values()
-            if abs(size.value) <= _SHORT_STEPS.get(register.type.bits, 0):
-                return True
-    return False
-
-
-def _address(node: Node) -> ir.Address | None:
-    return next((operand for operand in node.instruction.operands if isinstance(operand, ir.Address)), None)
-
-
 def _vector_cost(node: Node) -> float:
-    address = _address(node)
+    address = address_of(node)
     if address and address.base and node.instruction.opcode in ("ld", "st"):
         is_plain = plan_spans(node.reads[address.base.name].shape, 1)
         return _VECTOR_STEP if is_plain else _GATHER * max(len(node.writes) / 2, 1)

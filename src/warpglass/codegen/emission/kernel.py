@@ -14,6 +14,7 @@ from warpglass.abi.structs import Strand
 from warpglass.codegen.analysis.divergence import after_splits, live_elsewhere, parked_at
 from warpglass.codegen.analysis.flow import BasicBlock, Flow
 from warpglass.codegen.analysis.lone_loops import find_lone_loops
+from warpglass.codegen.analysis.prefetching import plan_prefetching
 from warpglass.codegen.body import Body
 from warpglass.codegen.code import Code, Unit
 from warpglass.codegen.emission.emitter import Place
@@ -54,12 +55,14 @@ def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow, *, optimise: bool
     masks.running.set(read_field(strand, Strand, "mask", region="frame"))
     code.jump("run0")
     has_whole_warps = all(body.block) and body.block[0] * body.block[1] * body.block[2] % WARP == 0
+    distances = plan_prefetching(flow, body.block)
     for block in flow.blocks[:-1]:
         masks.enter(block)
+        code.prefetch_distance = distances[block]
         is_whole = has_whole_warps and not block.frontier and block not in split
         if block in lone_loops:
             finish_alone_if_few(warp, masks, lone_loops[block])
-            if lone_loops[block].most_lanes == WARP:
+            if lone_loops[block].most_lanes == WARP and not lone_loops[block].cursors:
                 code.unreachable()
         warp.run(block, is_whole=is_whole, may_be_split=block in split)
         _emit_branch(code, warp, masks, flow, block)

@@ -2,55 +2,80 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from warpglass.codegen.analysis.flow import BasicBlock, Node, Register
-from warpglass.codegen.body import Body
+from warpglass.codegen.analysis.rows import Cursor, address_of
+from warpglass.codegen.body import space_named
 from warpglass.codegen.code import Variable
-from warpglass.codegen.emission.emitter import Emitter, Place
+from warpglass.codegen.emission.emitter import Emitter
 from warpglass.codegen.emission.frame import is_constant
-from warpglass.codegen.memory.access import in_arena, prefetch
+from warpglass.codegen.memory.access import arena_limit, in_arena, prefetch
+from warpglass.codegen.memory.single import vouch_for
 from warpglass.codegen.shape_rules import rule_for
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import VARYING, Linear, is_uniform
-from warpglass.codegen.values import PTR, U64, Type, Value
+from warpglass.codegen.values import PTR, U32, U64, WARP, Type, Value, intrinsic, select
 from warpglass.ptx import ir
 
-_AHEAD = 2048  # bytes: about what the next warp's rows will need
+_AHEAD = 2048  # bytes: about where the next warp's rows lie
 
 
 class LaneEmitter(Emitter):
     def __init__(
-        self, body: Body, resident: Value, strand: Value, places: dict[Place, int], walkers: Collection[Node]
-    ) -> None:
-        super().__init__(body, resident, strand, places)
-        self._walkers = walkers
+        self, warp: Emitter, resident: Value, strand: Value, lanes: Value,
+        walkers: Collection[Node], trusted: Mapping[Cursor, Value],
+    ) -> None:  # fmt: skip
+        """`trusted` gives what to add to each cursor for its host address, which the caller has checked."""
+        super().__init__(warp.body, resident, strand, warp.places)
+        self._walkers, self._is_dense = walkers, intrinsic("ctpop", lanes) > WARP // 2
+        self._trusted = {cursor.register: (cursor, shift) for cursor, shift in trusted.items()}
         self._variables: dict[Register, Variable] = {}
         self._values: dict[Register, Value] = {}  # within a basic block
         self._indexed: dict[Register, Shaped] = {}  # the same, as a pointer and an index, which is quicker to check
+        self._ahead: dict[str, Value] = {}  # by the name of an index that was loaded: one from further on
 
     def begin(self, label: str) -> None:
         self.code.place(label)
-        self._values.clear()
-        self._indexed.clear()
-        self.code.known_here.clear()
+        for known in (self._values, self._indexed, self._ahead, self.code.known_here):
+            known.clear()
 
     def run(self, block: BasicBlock) -> None:
         """Everything but the branch."""
         self._heed_stop(block)
         for node in block.nodes:
-            self._node = node
-            if node in self._walkers:
-                self._prefetch(node.instruction)
-            indexed = self._as_indexed(node)
+            self._node, at = node, node.instruction
+            is_global_access = at.opcode in ("ld", "st") and space_named(at) == "global"
+            indexed, indices_ahead = self._as_indexed(node), self._prepare_access(node) if is_global_access else []
             self._emit_by_definition(node)
+            for register, index in zip(node.writes.values(), indices_ahead, strict=False):
+                self._ahead[self._values[register].text] = index
             if indexed:
                 self._indexed[next(iter(node.writes.values()))] = indexed
 
-    def _prefetch(self, load: ir.Instruction) -> None:
-        assert isinstance(load.operands[1], ir.Address)
-        real, _ = in_arena(self.site(load), self.read_address(load.operands[1]).value())
-        prefetch(real.to(PTR).offset(_AHEAD))
+    def _prepare_access(self, node: Node) -> list[Value]:
+        """Prefetches. From a row that may hold indices, returns those that will be followed next."""
+        site, operand = self.site(node.instruction), address_of(node)
+        if not operand or not isinstance(operand.base, ir.Reg):
+            return []
+        address, register = self.read_address(operand), node.reads[operand.base.name]
+        if address.inners and (index := self._ahead.get(address.inners[0].base.text)) is not None:
+            ahead = replace(address, base=in_arena(site, address.base)[0], inners=(Shaped(VARYING, index),))
+            prefetch(ahead.value().to(PTR), level=2)
+        if register in self._trusted:
+            (cursor, shift), pointer = self._trusted[register], self.get(register).base
+            vouch_for(pointer, cursor.offset, cursor.size, pointer.to(PTR).offset(shift).offset(cursor.offset))
+            row = pointer.to(PTR).offset(shift).offset(operand.offset)
+        else:
+            real, offset = in_arena(site, address.value())
+            row = select(offset < arena_limit(site), real, real - offset).to(PTR)
+        if node not in self._walkers:
+            return []
+        prefetch(row.offset(2 * _AHEAD))
+        count = len(node.writes) if node.instruction.modifiers[-1] in ("u32", "s32", "b32") else 0
+        later = row.offset(select(self._is_dense, self.code.const(U64, _AHEAD), 4 * count))
+        return [later.offset(4 * number).load(U32, region="global") for number in range(count)]
 
     def _as_indexed(self, node: Node) -> Shaped | None:
         at = node.instruction

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from warpglass.abi.constants import Space
 from warpglass.codegen.code import outline
 from warpglass.codegen.memory import spans as by_span
 from warpglass.codegen.memory.access import COLD, Access
@@ -9,7 +10,7 @@ from warpglass.codegen.memory.gathers import index_bound, is_indexed
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import UNIFORM, Linear, is_uniform
 from warpglass.codegen.site import Site
-from warpglass.codegen.values import PTR, U32, Value
+from warpglass.codegen.values import PRED, PTR, U32, Value
 
 
 def is_single(address: Shaped) -> bool:
@@ -38,6 +39,13 @@ def pointer_to(site: Site, base: Shaped, offset: int, access: Access, *, is_stor
     return site.code.either(
         ok, lambda: quick, lambda: outline(_exact, site, address.value(), access, is_store, attributes=COLD), True
     )
+
+
+def vouch_for(base: Value, offset: int, size: int, pointer: Value) -> None:
+    """Spare accesses near `base + offset` their checks, for the rest of the basic block."""
+    spans = by_span.plan_spans(UNIFORM, size)
+    key = by_span.check_key(Shaped.of(base), spans, Access(Space.GLOBAL, base.type))
+    base.code.known_here[key] = (offset, size, base.code.const(PRED, 1), (pointer,))
 
 
 def _exact(site: Site, address: Value, access: Access, is_store: bool) -> Value:

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 import functools
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from warpglass.abi.constants import SHARED_START, SLACK, Space
-from warpglass.codegen.memory.access import Access, arena_limit, in_arena, is_aligned, is_aligned_below, window
+from warpglass.codegen.memory.access import (
+    Access,
+    arena_limit,
+    in_arena,
+    is_aligned,
+    is_aligned_below,
+    prefetch,
+    window,
+)
 from warpglass.codegen.shaped import Shaped
 from warpglass.codegen.shapes import Linear, Shape
 from warpglass.codegen.site import Site
@@ -15,6 +24,7 @@ from warpglass.codegen.values import PTR, S32, U32, WARP, Value, concatenate, se
 
 _MOST_SPANS = 8
 _MOST_ROWS = 4
+_CACHE_LINE, _LONGEST_PREFETCH = 64, 512
 _LONGEST_SPAN = SLACK // 2
 _NEAR = 4096  # an access this close to a checked one stays within the slack
 _WIDEST_GAP = 32  # bytes that a load takes along, to save starting another
@@ -63,11 +73,15 @@ def plan_spans(shape: Shape, size: int) -> tuple[Span, ...] | None:
     return tuple(spans)
 
 
+def check_key(base: Shaped, spans: tuple[Span, ...] | None, access: Access) -> Hashable:
+    return (access.is_global or access.space, base.shape, spans, *(piece.text for piece in base.pieces()))
+
+
 def locate(
     site: Site, base: Shaped, offset: int, spans: tuple[Span, ...], access: Access
 ) -> tuple[Value, list[Value], bool]:
     """Whether the spans are safe, a pointer to each, and whether a check near by had settled that already."""
-    key = (access.is_global or access.space, base.shape, spans, *(piece.text for piece in base.pieces()))
+    key = check_key(base, spans, access)
     if key in site.code.known_here and access.space != Space.PARAM:
         checked_at, size, ok, pointers = site.code.known_here[key]
         distance = offset - checked_at
@@ -77,7 +91,16 @@ def locate(
     checks, pointers = zip(*(_locate_span(site, address, span, access) for span in spans), strict=True)
     ok = functools.reduce(Value.__and__, checks)
     site.code.known_here[key] = (offset, access.size, ok, pointers)
+    if access.is_global:
+        _prefetch_beyond(pointers, spans, site.code.prefetch_distance)
     return ok, list(pointers), False
+
+
+def _prefetch_beyond(pointers: Sequence[Value], spans: tuple[Span, ...], distance: int) -> None:
+    for pointer, span in zip(pointers, spans, strict=True):
+        if 0 < span.offsets[-1] < min(distance, _LONGEST_PREFETCH):
+            for offset in range(distance, distance + span.offsets[-1] + 1, _CACHE_LINE):
+                prefetch(pointer.offset(offset), level=2 if distance < _LONGEST_PREFETCH else 1)
 
 
 def _locate_span(site: Site, address: Shaped, span: Span, access: Access) -> tuple[Value, Value]:
