@@ -14,6 +14,7 @@ _ARITHMETIC = frozenset({"add", "sub", "mul", "fma", "mad"})
 _MENDED_IF_NEEDED = frozenset({"div", "rcp", "sqrt", "rsqrt", "min", "max"})
 _MAKES_NO_PAYLOAD = _MENDED_IF_NEEDED | {"ex2", "lg2", "sin", "cos"}
 _DATA_SOURCES = {"mov": 1, "shfl": 1, "neg": 1, "abs": 1, "selp": 2, "pick": 2, "slct": 2}
+_TO_INTEGER = frozenset({"s32", "u32"})
 _MAGNITUDE, _INFINITY = 0x7FFFFFFF, 0x7F800000
 
 
@@ -79,4 +80,7 @@ def shows_bits(node: Node, read_as: Type) -> bool:
     if _carried(node):
         result = _result(node)
         return result is None or not result.may_hold_cpu_nan
-    return read_as != F32 or node.instruction.opcode in ("st", "cvt", "copysign")
+    at = node.instruction
+    if at.opcode == "cvt" and ("sat" in at.modifiers or not _TO_INTEGER.isdisjoint(at.modifiers[-2:-1])):
+        return read_as != F32
+    return read_as != F32 or at.opcode in ("st", "cvt", "copysign")

@@ -21,7 +21,7 @@ from warpglass.codegen.instructions.rounding import (
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.ptx_types import FLOATS
 from warpglass.codegen.registry import instruction
-from warpglass.codegen.values import F32, Value, intrinsic, maximum, minimum, select
+from warpglass.codegen.values import F32, U32, WARP, Value, agree, concatenate, intrinsic, maximum, minimum, select
 
 
 def _flushes(op: Operation) -> bool:
@@ -65,9 +65,19 @@ def mul(op: Operation) -> None:
     _write(op, _product(a, b, _mode(op)), lambda: _product(a + a, b, _mode(op)))
 
 
+def _fused_by_avx512(operands: list[Value], mode: str) -> Value:
+    """Its instructions carry a rounding mode."""
+    code, half = operands[0].code, WARP // 2
+    rounding = code.const(U32, {"rm": 9, "rp": 10, "rz": 11}[mode])
+    halves = ([operand.shuffle(range(first, first + half)) for operand in operands] for first in (0, half))
+    return concatenate([code.call("llvm.x86.avx512.vfmadd.ps.512", F32, half, *each, rounding) for each in halves])
+
+
 def _fused(a: Value, b: Value, c: Value, mode: str) -> Value:
     if mode == "rn":
         return intrinsic("fma", a, b, c)
+    if a.type == F32 and max(a.lanes, b.lanes, c.lanes) == WARP and "avx512f" in a.code.unit.cpu_features:
+        return _fused_by_avx512(agree(a, b, c), mode)
     if a.is_saturated and b.constant and c.constant and 1 <= b.constant <= c.constant <= 2.0**64:
         # This is how `expf` rounds to an integer. The sum is within twice c, so c less the sum is exact.
         nearest = intrinsic("fma", a, b, c)

@@ -27,7 +27,11 @@ def polynomial(x: Value, coefficients: Sequence[float]) -> Value:
 def ex2(x: Value) -> Value:
     bounded = minimum(x, 128.0)
     rounded = bounded + ROUNDER
-    bits = polynomial(bounded - (rounded - ROUNDER), EXP2).bits + (rounded.bits << 23)
+    fraction = bounded - (rounded - ROUNDER)
+    # Three short chains in place of one long one, since a warp is too few vectors to hide the latency.
+    square, (low, middle, high) = fraction * fraction, (polynomial(fraction, EXP2[n : n + 2]) for n in (1, 3, 5))
+    slope = intrinsic("fma", intrinsic("fma", high, square, middle), square, low)
+    bits = intrinsic("fma", slope, fraction, EXP2[0]).bits + (rounded.bits << 23)
     return select(x >= -126.0, bits, select(x.is_nan(), NAN, bits.like(0))).view(F32)
 
 
