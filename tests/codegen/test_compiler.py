@@ -196,3 +196,20 @@ print("warpglass.codegen.pipeline" in sys.modules)"""
     for entry in (tmp_path / "kernels").iterdir():
         entry.write_bytes(entry.read_bytes()[:-9])
     assert run() == ["42", "True"]
+
+
+@pytest.mark.parametrize("kind", ["s32", "u32"])
+def test_dividing_by_what_all_lanes_share_is_exact_at_every_multiple(kind):
+    random, dtype = np.random.RandomState(0), "i4" if kind == "s32" else "u4"
+    divisors = np.r_[
+        1, -1, 3, 49, 2**31, 2**31 - 1, random.randint(2**32, size=500) >> random.randint(31, size=500) | 1
+    ]
+    divisors = divisors.astype(dtype).astype("i8")[:, None]
+    edges = np.c_[random.randint(2**32, size=(len(divisors), 30)).astype(dtype), [[2**31 - 1, -1]] * len(divisors)]
+    dividends = (edges // divisors * divisors + np.arange(32) % 3 - 1).astype(dtype)
+    body = f"""ld.global.u32 %r4, [%d9]; mad.wide.u32 %d8, %r1, 4, %d1; ld.global.u32 %r5, [%d8];
+        div.{kind} %r6, %r4, %r5; st.global.u32 [%d9], %r6;"""
+    ptx = kernels.kernel(OWN + body, params=2)
+    quotients, _ = kernels.run(ptx, len(divisors), 32, dividends, divisors.astype(dtype))
+    wide = dividends.astype("i8")
+    assert (quotients == ((wide - np.fmod(wide, divisors)) // divisors).astype(dtype)).all()

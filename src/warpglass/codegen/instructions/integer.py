@@ -168,7 +168,11 @@ def _quotient_by_cpu(a: Value, b: Value) -> Value:
 def _quotient_by_floats(a: Value, b: Value) -> Value:
     """A float with more bits than the operands never rounds a quotient up to the next integer."""
     real, divisor = F32 if a.type.bits == 16 else F64, select(b.eq(0), 1, b)
-    quotient = a.to(real) / divisor.to(real)
+    dividend = a.to(real)
+    if real == F64 and a.lanes and not b.lanes:  # half a unit outweighs the reciprocal's error
+        quotient = (dividend + intrinsic("copysign", dividend.like(0.5), dividend)) * (1.0 / divisor.to(real))
+    else:
+        quotient = dividend / divisor.to(real)
     if a.type.bits == 16:
         return quotient.to(S32).to(a.type)
     # The sum's low bits are the integer, even one that an s32 cannot hold.

@@ -74,33 +74,37 @@ def _whole(access: Access) -> tuple[Type, int]:
 
 
 def read_places(site: Site, places: Places, access: Access) -> list[Value]:
-    type, count, region = access.type, access.count, access.region
+    def consecutive(starts: list[Value]) -> list[Value]:
+        slices = [start.load(access.type, SLICE * access.count, region=access.region) for start in starts]
+        return deinterleave(concatenate(slices), access.count)
+
+    def otherwise() -> list[Value]:
+        return _read_unordered(site, places, access)
+
+    if access.is_strong:
+        return _read_few(site, places, access)
+    if access.size % places.scale:
+        return otherwise()
+    return _if_stepping(places, access.size // places.scale, consecutive, otherwise)
+
+
+def _read_unordered(site: Site, places: Places, access: Access) -> list[Value]:
+    code, type, region = site.code, access.type, access.region
 
     def scattered() -> list[Value]:
         if access.size > 16:
             return _read_few(site, places, access)
         is_many = intrinsic("ctpop", site.mask) > _FEW_LANES
-        return site.code.either(
-            is_many, lambda: _read_many(site, places, access), lambda: _read_few(site, places, access)
-        )
-
-    def consecutive(starts: list[Value]) -> list[Value]:
-        return deinterleave(concatenate([start.load(type, SLICE * count, region=region) for start in starts]), count)
+        return code.either(is_many, lambda: _read_many(site, places, access), lambda: _read_few(site, places, access))
 
     def same(starts: list[Value]) -> list[Value]:
         offsets = range(0, access.size, type.size)
         return [concatenate([s.offset(o).load(type, region=region).splat(SLICE) for s in starts]) for o in offsets]
 
-    def not_consecutive() -> list[Value]:
-        return _if_stepping(places, 0, same, scattered)
-
-    if access.is_strong:
-        return _read_few(site, places, access)
-    if access.size % places.scale:
-        return not_consecutive()
-    if count == 1 and access.size <= 4 and places.base is not None and has_permutes(site.code):
+    is_word = access.count == 1 and access.size <= 4 and access.size % places.scale == 0
+    if is_word and places.base is not None and has_permutes(code):
         return _if_close(places, access, scattered)
-    return _if_stepping(places, access.size // places.scale, consecutive, not_consecutive)
+    return _if_stepping(places, 0, same, scattered)
 
 
 def _read_few(site: Site, places: Places, access: Access) -> list[Value]:
