@@ -213,3 +213,13 @@ def test_dividing_by_what_all_lanes_share_is_exact_at_every_multiple(kind):
     quotients, _ = kernels.run(ptx, len(divisors), 32, dividends, divisors.astype(dtype))
     wide = dividends.astype("i8")
     assert (quotients == ((wide - np.fmod(wide, divisors)) // divisors).astype(dtype)).all()
+
+
+def test_only_an_output_is_stored_past_the_caches_and_all_of_it_arrives():
+    count = (8 << 20) + 40
+    fill = OWN + f"setp.ge.u32 %p0, %r3, {count}; @%p0 exit; st.global.u32 [%d9], %r3;"
+    assert "nontemporal" in translated(kernels.kernel(fill)).text
+    for rest in ("ld.global.u32 %r4, [%d9+4];", "fence.acq_rel.gpu;"):
+        assert "nontemporal" not in translated(kernels.kernel(fill + rest)).text
+    (filled,) = kernels.run(kernels.kernel(fill), count // 256 + 1, 256, np.zeros(count + 8, "u4"))
+    assert (filled[:count] == np.arange(count)).all() and not filled[count:].any()

@@ -25,6 +25,7 @@ class Unit:
         self.cpu_features = cpu_features
         self.param_bytes = 0
         self.local_bytes = 0  # that every thread has, at least
+        self.output_bytes = 0  # that a block stores and never loads
         self.declarations: dict[str, str] = {}
         self.functions: list[str] = []
         self.outlines: dict[Hashable, Any] = {}

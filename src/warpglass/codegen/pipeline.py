@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,8 +12,10 @@ from warpglass.codegen.analysis.inference import infer_shapes
 from warpglass.codegen.analysis.nans import find_cpu_nans
 from warpglass.codegen.analysis.neighbours import join_neighbours
 from warpglass.codegen.analysis.order import order_blocks
+from warpglass.codegen.analysis.outputs import mark_outputs
 from warpglass.codegen.analysis.polls import find_polls
 from warpglass.codegen.analysis.registers import tidy_registers
+from warpglass.codegen.analysis.roots import unordered_accesses
 from warpglass.codegen.analysis.sums import defer_sums
 from warpglass.codegen.body import Body
 from warpglass.codegen.code import Unit
@@ -66,9 +69,11 @@ def translate(
     if optimise:
         separate_counters(flow, body)
         join_neighbours(flow)
-    sum_roots = defer_sums(flow, layout.symbols) if optimise else []
+    accesses = unordered_accesses(flow) if optimise else []
+    sum_roots = defer_sums(accesses, layout.symbols)
 
     unit = Unit(cpu_features)
+    unit.output_bytes = math.prod(block) * mark_outputs(flow, accesses, layout.symbols)
     unit.param_bytes, unit.local_bytes = layout.param_bytes, layout.local_bytes
     emitted = emit_kernel(unit, symbol, body, flow, optimise=optimise)
     uses_heap = "wg_malloc" in unit.declarations

@@ -8,6 +8,7 @@ from warpglass.codegen import memory
 from warpglass.codegen.body import space_named
 from warpglass.codegen.instructions.fields import pack, unpack
 from warpglass.codegen.memory.access import NEIGHBOURS
+from warpglass.codegen.memory.outputs import OUTPUT
 from warpglass.codegen.operation import Operation, items_of
 from warpglass.codegen.passes.address_spaces import NOT_LOCAL
 from warpglass.codegen.registry import instruction
@@ -81,7 +82,7 @@ def st(op: Operation) -> None:
     if "release" in op.instruction.modifiers:
         op.code.write("fence release")
     values = unpack(values[0], U64) if op.type == U128 else values
-    memory.store(op.site, base, space_of(op), values, offset=offset, is_strong=is_strong)
+    memory.store(op.site, base, space_of(op), values, offset=offset, is_strong=is_strong, is_output=op.flag(OUTPUT))
 
 
 @instruction("cvta", types=("u64",))

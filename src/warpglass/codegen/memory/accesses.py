@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 
 from warpglass.abi.constants import Space
@@ -11,6 +12,7 @@ from warpglass.codegen.memory import spans as by_span
 from warpglass.codegen.memory.access import COLD, Access, exact_load, exact_store, refuse_unless
 from warpglass.codegen.memory.gathers import gather, scatter
 from warpglass.codegen.memory.local import load_local, store_local
+from warpglass.codegen.memory.outputs import fills_lines, store_output
 from warpglass.codegen.memory.places import ALL_LANES
 from warpglass.codegen.memory.single import is_single, pointer_to
 from warpglass.codegen.memory.spans import Span
@@ -83,8 +85,9 @@ def _load_slowly(site: Site, address: Shaped, access: Access) -> list[Value]:
 
 
 def store(
-    site: Site, address: Shaped, space: Space, values: Sequence[Value], *, offset: int = 0, is_strong: bool = False
-) -> None:
+    site: Site, address: Shaped, space: Space, values: Sequence[Value],
+    *, offset: int = 0, is_strong: bool = False, is_output: bool = False,
+) -> None:  # fmt: skip
     """Where lanes share an address, the highest one's value stays."""
     code, values = site.code, list(values)
     access, base = Access(space, values[0].type, len(values), is_strong), in_width_of(space, address)
@@ -97,6 +100,10 @@ def store(
     spans = _plan(base, access)
     if spans is None or (by_span.has_shared_addresses(spans) and not is_uniform(base.shape)):
         scatter(site, base.plus(offset), access, values)
+        return
+    if is_output and fills_lines(spans, access):
+        usual = functools.partial(store, site, address, space, values, offset=offset)
+        store_output(site, base.plus(offset), spans[0], access, values, usual)
         return
     ok, pointers, _ = by_span.locate(site, base, offset, spans, access)
 

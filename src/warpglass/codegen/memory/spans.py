@@ -24,7 +24,7 @@ from warpglass.codegen.values import PTR, S32, U32, WARP, Value, concatenate, se
 
 _MOST_SPANS = 8
 _MOST_ROWS = 4
-_CACHE_LINE, _LONGEST_PREFETCH = 64, 512
+CACHE_LINE, _LONGEST_PREFETCH = 64, 512
 _LONGEST_SPAN = SLACK // 2
 _NEAR = 4096  # an access this close to a checked one stays within the slack
 _WIDEST_GAP = 32  # bytes that a load takes along, to save starting another
@@ -88,7 +88,7 @@ def locate(
         if abs(distance) <= _NEAR and size >= access.size and distance % access.size == 0:
             return ok, [pointer.offset(distance) for pointer in pointers], True
     address = base.plus(offset)
-    checks, pointers = zip(*(_locate_span(site, address, span, access) for span in spans), strict=True)
+    checks, pointers = zip(*(locate_span(site, address, span, access) for span in spans), strict=True)
     ok = functools.reduce(Value.__and__, checks)
     site.code.known_here[key] = (offset, access.size, ok, pointers)
     if access.is_global:
@@ -99,11 +99,11 @@ def locate(
 def _prefetch_beyond(pointers: Sequence[Value], spans: tuple[Span, ...], distance: int) -> None:
     for pointer, span in zip(pointers, spans, strict=True):
         if 0 < span.offsets[-1] < min(distance, _LONGEST_PREFETCH):
-            for offset in range(distance, distance + span.offsets[-1] + 1, _CACHE_LINE):
+            for offset in range(distance, distance + span.offsets[-1] + 1, CACHE_LINE):
                 prefetch(pointer.offset(offset), level=2 if distance < _LONGEST_PREFETCH else 1)
 
 
-def _locate_span(site: Site, address: Shaped, span: Span, access: Access) -> tuple[Value, Value]:
+def locate_span(site: Site, address: Shaped, span: Span, access: Access) -> tuple[Value, Value]:
     start = address.lane(span.lanes[0])
     if not access.is_global:
         memory, limit = window(site, access.space)

@@ -1,0 +1,28 @@
+"""Finding the stores that only fill an output. In a launch too large for the cache, they go straight to memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from warpglass.codegen.analysis.flow import Flow, Node
+from warpglass.codegen.analysis.roots import roots_of
+from warpglass.codegen.body import space_named
+from warpglass.codegen.memory.outputs import OUTPUT
+from warpglass.codegen.operation import items_of
+from warpglass.codegen.ptx_types import VALUE_TYPES
+
+
+def mark_outputs(flow: Flow, accesses: list[Node], symbols: Sequence[str]) -> int:
+    """Returns how many bytes a thread stores by them. A mistake here costs only speed."""
+    repeated = {node for latch in flow.blocks if latch.closes for block in latch.closes.blocks for node in block.nodes}
+    stores = [node for node in accesses if node.instruction.opcode == "st" and node not in repeated]
+    inputs = roots_of([node for node in accesses if node.instruction.opcode != "st"], symbols) if stores else None
+    size = 0
+    for node in stores if inputs is not None else ():
+        at, roots = node.instruction, roots_of([node], symbols)
+        is_whole = len(at.operands) > 1 and at.modifiers[-1] in VALUE_TYPES
+        if roots and is_whole and space_named(at) == "global" and set(roots).isdisjoint(inputs or ()):
+            node.instruction = replace(at, modifiers=(OUTPUT, *at.modifiers))
+            size += VALUE_TYPES[at.modifiers[-1]].size * len(items_of(at.operands[1]))
+    return size

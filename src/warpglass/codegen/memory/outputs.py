@@ -1,0 +1,38 @@
+"""Stores that pass the caches by, which spares reading the lines that they overwrite."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from warpglass.abi.structs import Block
+from warpglass.codegen.memory.access import Access, interleave, is_aligned
+from warpglass.codegen.memory.places import ALL_LANES
+from warpglass.codegen.memory.spans import CACHE_LINE, Span, locate_span
+from warpglass.codegen.shaped import Shaped
+from warpglass.codegen.site import Site, read_field
+from warpglass.codegen.values import U64, WARP, Value
+
+OUTPUT = "output"  # the modifier of a store that `analysis/outputs.py` has found
+_BEYOND_CACHE = 32 << 20  # bytes
+
+
+def fills_lines(spans: tuple[Span, ...], access: Access) -> bool:
+    row = Span(tuple(range(WARP)), tuple(range(0, WARP * access.size, access.size)))
+    return spans == (row,) and WARP * access.size >= CACHE_LINE
+
+
+def store_output(
+    site: Site, address: Shaped, span: Span, access: Access, values: list[Value], otherwise: Callable[[], None]
+) -> None:
+    code, size = site.code, site.code.const(U64, site.code.unit.output_bytes)
+    for axis in range(3):
+        size *= read_field(site.block, Block, "grid", axis).to(U64)
+    ok, pointer = locate_span(site, address, span, access)
+
+    def past_the_caches() -> None:
+        code.write(
+            f"store {interleave(values)}, {pointer}, align {CACHE_LINE}{code.tag('global')}, !nontemporal !{{i32 1}}"
+        )
+
+    is_plain = ok & site.mask.eq(ALL_LANES) & is_aligned(pointer.to(U64), CACHE_LINE)
+    code.either((size >= _BEYOND_CACHE) & is_plain, past_the_caches, otherwise)
