@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from warpglass.codegen.analysis.flow import Flow, Node
-from warpglass.codegen.analysis.roots import roots_of
+from warpglass.codegen.analysis.flow import Flow, Loop, Node
+from warpglass.codegen.analysis.roots import address_writers, roots_of
 from warpglass.codegen.body import space_named
 from warpglass.codegen.memory.outputs import OUTPUT
 from warpglass.codegen.operation import items_of
@@ -14,9 +15,18 @@ from warpglass.codegen.ptx_types import VALUE_TYPES
 
 
 def mark_outputs(flow: Flow, accesses: list[Node], symbols: Sequence[str]) -> int:
-    """Returns how many bytes a thread stores by them. A mistake here costs only speed."""
-    repeated = {node for latch in flow.blocks if latch.closes for block in latch.closes.blocks for node in block.nodes}
-    stores = [node for node in accesses if node.instruction.opcode == "st" and node not in repeated]
+    """Returns how many bytes a thread stores by them, counting a loop's once. A mistake here costs only speed."""
+    loops_of: dict[Node, list[Loop]] = defaultdict(list)
+    for loop in (latch.closes for latch in flow.blocks if latch.closes and accesses):
+        for node in (node for block in loop.blocks for node in block.nodes):
+            loops_of[node].append(loop)
+
+    def moves_on(store: Node) -> bool:
+        """Whether it is in one loop at most, which computes its address."""
+        loops = loops_of[store]
+        return not loops or (len(loops) == 1 and any(loops_of[writer] == loops for writer in address_writers(store)))
+
+    stores = [node for node in accesses if node.instruction.opcode == "st" and moves_on(node)]
     inputs = roots_of([node for node in accesses if node.instruction.opcode != "st"], symbols) if stores else None
     size = 0
     for node in stores if inputs is not None else ():

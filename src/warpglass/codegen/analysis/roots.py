@@ -33,14 +33,14 @@ def roots_of(accesses: list[Node], symbols: Sequence[str]) -> list[Root] | None:
     """None if any address may come from elsewhere."""
     roots: dict[Root, None] = {}
     for access in accesses:
-        found = [_root(node, symbols) for node in reachable(_address_writers(access), _pointer_inputs)]
+        found = [_root(node, symbols) for node in reachable(address_writers(access), _pointer_inputs)]
         if None in found or all(root == "" for root in found):
             return None
         roots |= {root: None for root in found if root is not None and root != ""}
     return sorted(roots, key=str)
 
 
-def _address_writers(access: Node) -> list[Node]:
+def address_writers(access: Node) -> list[Node]:
     bases = (operand.base for operand in access.instruction.operands if isinstance(operand, ir.Address))
     return [writer for base in bases if isinstance(base, ir.Reg) for writer in access.reads[base.name].writers]
 

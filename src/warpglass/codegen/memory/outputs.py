@@ -27,6 +27,9 @@ def store_output(
     code, size = site.code, site.code.const(U64, site.code.unit.output_bytes)
     for axis in range(3):
         size *= read_field(site.block, Block, "grid", axis).to(U64)
+    is_large = size >= _BEYOND_CACHE
+    if address.inners:  # a loop's index may show what the grid's size does not
+        is_large |= (address.lane(0) - address.base).signed >= _BEYOND_CACHE // 2
     ok, pointer = locate_span(site, address, span, access)
 
     def past_the_caches() -> None:
@@ -35,4 +38,4 @@ def store_output(
         )
 
     is_plain = ok & site.mask.eq(ALL_LANES) & is_aligned(pointer.to(U64), CACHE_LINE)
-    code.either((size >= _BEYOND_CACHE) & is_plain, past_the_caches, otherwise)
+    code.either(is_large & is_plain, past_the_caches, otherwise)
