@@ -11,6 +11,7 @@ from warpglass.codegen import jit
 from warpglass.codegen.pipeline import translate
 from warpglass.errors import PtxError, UnsupportedError
 from warpglass.machine.device import Device
+from warpglass.ptx.link import link
 from warpglass.ptx.module import Module
 
 THREAD = "mov.u32 %r0, %tid.x; mov.u32 %r1, %ctaid.x; mov.u32 %r2, %ntid.x; mad.lo.s32 %r3, %r1, %r2, %r0;"
@@ -223,3 +224,14 @@ def test_only_an_output_is_stored_past_the_caches_and_all_of_it_arrives():
         assert "nontemporal" not in translated(kernels.kernel(fill + rest)).text
     (filled,) = kernels.run(kernels.kernel(fill), count // 256 + 1, 256, np.zeros(count + 8, "u4"))
     assert (filled[:count] == np.arange(count)).all() and not filled[count:].any()
+
+
+def test_a_function_without_a_result_may_be_declared_with_one_as_numba_does():
+    caller = kernels.kernel(
+        ".param .b64 to; .param .b64 result; st.param.b64 [to], %d0; call (result), put, (to);",
+        ".extern .func (.param .b64 result) put(.param .b64 to);",
+    )
+    callee = ".visible .func put(.param .b64 to) { .reg .b64 %to; ld.param.b64 %to, [to]; st.u32 [%to], 42; }"
+    device = Device(devices.load("h100"))
+    kernel = device.load(link([caller, kernels.HEADER + callee])).kernel("test")
+    assert kernels.launch(device, kernel, 1, 1, np.zeros(1, "u4"))[0].tolist() == [42]

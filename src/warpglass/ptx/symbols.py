@@ -41,7 +41,10 @@ class SymbolTable:
             return
         unit, rival = self._units[index], self._units[rival_index]
         places = f"{place_of(rival, name)} and {place_of(unit, name)}"
-        if _kind(declaration(unit, name)) != _kind(declaration(rival, name)):
+        pair = declaration(unit, name), declaration(rival, name)
+        # Numba declares a result for a function that has none.
+        has_results = not any(isinstance(each, Header) and each.defined and not each.signature.results for each in pair)
+        if _kind(pair[0], has_results) != _kind(pair[1], has_results):
             raise PtxError(f"{name!r} is declared differently at {places}")
         rank, rival_rank = _rank(unit, name), _rank(rival, name)
         if rank[0] == rival_rank[0] == _STRONG:
@@ -64,12 +67,12 @@ def place_of(unit: Unit, name: str) -> str:
     return f"{unit.origin or 'PTX'}, line {unit.lines[name]}"
 
 
-def _kind(declared: Header | Variable) -> object:
+def _kind(declared: Header | Variable, has_results: bool) -> object:
     """What two declarations of one symbol must agree on."""
     if isinstance(declared, Variable):
         return declared.space
-    signature = declared.signature
-    return declared.is_entry, [item.size for item in signature.results], [item.size for item in signature.params]
+    results = declared.signature.results if has_results else ()
+    return declared.is_entry, [item.size for item in results], [item.size for item in declared.signature.params]
 
 
 def _rank(unit: Unit, name: str) -> tuple[int, int]:

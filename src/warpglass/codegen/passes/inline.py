@@ -55,7 +55,8 @@ class Inliner:
         signature = function.header.signature
         passed = tuple(len(items_of(call.operands[index])) for index in (0, 2))
         omitted = passed[1] < len(signature.params) and not signature.params[-1].size  # no variadic arguments
-        if is_callee and (len(signature.results), len(signature.params) - omitted) != passed:
+        results = len(signature.results) or passed[0]  # one that it lacks stays unset
+        if is_callee and (results, len(signature.params) - omitted) != passed:
             raise PtxError(f"the call does not match the parameters of `{name}` ({place_of(call)})")
         scope = Scope(self.body, self.graph.home_of(name), function, calls, call.source)
         scope.frame_bytes = caller.frame_bytes
@@ -108,7 +109,7 @@ class Inliner:
             return
         scope, end = self.enter(name, caller, call), self.body.new_label()
         signature = scope.function.header.signature
-        results = list(zip(signature.results, items_of(call.operands[0]), strict=True))
+        results = list(zip(signature.results, items_of(call.operands[0]), strict=False))
         params = list(zip(signature.params, items_of(call.operands[2]), strict=False))
         for formal, actual in results + params:
             if isinstance(actual, ir.Symbol) and formal.space == "param":
