@@ -9,7 +9,7 @@ from support import kernels, programs, random_kernels
 from warpglass import devices
 from warpglass.codegen import jit
 from warpglass.codegen.pipeline import translate
-from warpglass.errors import PtxError, UnsupportedError
+from warpglass.errors import CudaError, PtxError, UnsupportedError
 from warpglass.machine.device import Device
 from warpglass.ptx.link import link
 from warpglass.ptx.module import Module
@@ -123,10 +123,22 @@ def test_many_block_shapes_share_code_and_stay_right():
         assert seen.tolist() == [(z * 1000 + y) * 1000 + x for z, y, x in np.ndindex(shape[::-1])]
 
 
-def test_a_single_precision_nan_is_the_gpus():
-    ptx = kernels.kernel("ld.global.f32 %f0, [%d0]; sub.f32 %f1, %f0, %f0; st.global.f32 [%d0+4], %f1;")
-    (words,) = kernels.run(ptx, 1, 1, np.array([0x7F800000, 0], "u4"))
-    assert words[1] == 0x7FFFFFFF
+@pytest.mark.parametrize("address", ["%d0", "%d9"])
+def test_a_single_precision_nan_is_the_gpus(address):
+    forms = ["sub.f32 %f1, %f0, %f0", "div.rn.f32 %f1, %f0, %f0", "sqrt.rn.f32 %f1, %f0", "sqrt.approx.f32 %f1, %f0"]
+    body = "".join(f"{form}; st.global.f32 [{address}+{4 * n}], %f1;" for n, form in enumerate(forms, 1))
+    ptx = kernels.kernel(f"{OWN} ld.global.f32 %f0, [{address}]; {body}")
+    (words,) = kernels.run(ptx, 1, 1, np.array([0xFF800000, 0, 0, 0, 0], "u4"))
+    assert words[1:].tolist() == [0x7FFFFFFF] * 4
+
+
+def test_a_cluster_barrier_that_a_branch_may_skip_is_refused_when_it_is_reached():
+    ptx = kernels.kernel(
+        "setp.eq.u64 %p0, %d1, 0; @%p0 bra skip; barrier.cluster.arrive; skip: st.global.u32 [%d0], 7;", params=2
+    )
+    assert kernels.run(ptx, 1, 32, np.zeros(1, "u4"), 0)[0].tolist() == [7]
+    with pytest.raises(CudaError, match="clusters are not supported"):
+        kernels.run(ptx, 1, 32, np.zeros(1, "u4"), 1)
 
 
 def test_alloca_gives_each_thread_its_own_memory():

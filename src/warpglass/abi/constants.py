@@ -54,6 +54,7 @@ class FaultKind(IntEnum):
     CHILD_LAUNCH = 18
     SURFACE_ALIGNMENT = 19
     ANISOTROPY = 20
+    CLUSTER_BARRIER = 21
 
 
 class State(IntEnum):

@@ -22,7 +22,7 @@ from warpglass.codegen.code import Unit
 from warpglass.codegen.compiled import Description
 from warpglass.codegen.emission.description import describe
 from warpglass.codegen.emission.kernel import emit_kernel
-from warpglass.codegen.passes import implicit
+from warpglass.codegen.passes import clusters, implicit
 from warpglass.codegen.passes.address_spaces import infer_spaces
 from warpglass.codegen.passes.constant_space import tell_constants_apart
 from warpglass.codegen.passes.fuse import fuse
@@ -47,6 +47,7 @@ def translate(
 ) -> Translation:  # fmt: skip
     body = inline_calls(module, kernel, block)
     _promote_call_parameters(body)
+    clusters.refuse_late(body)
     implicit.name_carries(body)
     fuse(body)
     for probe in probes:

@@ -338,6 +338,11 @@ def intrinsic(name: str, *operands: Operand, flag: bool | None = None) -> Value:
     return first.code.call(f"llvm.{name}.{first.type.mangled(first.lanes)}", first.type, first.lanes, *values)
 
 
+def square_root(x: Value) -> Value:
+    """Fenced, or LLVM would put the root's own NaN in place of one that is selected for it."""
+    return intrinsic("arithmetic.fence", intrinsic("sqrt", x))
+
+
 def minimum(a: Value, b: Operand) -> Value:
     """For floats this is `a < b ? a : b`, which is one machine instruction, and gives `b` for a NaN."""
     return select(a < b, a, b) if a.type.kind == "f" else intrinsic(f"{a.type.kind}min", a, b)

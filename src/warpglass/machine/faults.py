@@ -50,6 +50,10 @@ _KINDS = {
         "cudaErrorNotSupported",
         "sampled by gradients with maxAnisotropy above 1, and anisotropic filtering is not supported",
     ),
+    FaultKind.CLUSTER_BARRIER: (
+        "cudaErrorNotSupported",
+        "reached `barrier.cluster`, and thread block clusters are not supported",
+    ),
     FaultKind.DEADLOCK: (
         "cudaErrorLaunchTimeout",
         "is deadlocked: it loops for ever, or waits for something that no thread can still do{why}",

@@ -21,7 +21,19 @@ from warpglass.codegen.instructions.rounding import (
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.ptx_types import FLOATS
 from warpglass.codegen.registry import instruction
-from warpglass.codegen.values import F32, U32, WARP, Value, agree, concatenate, intrinsic, maximum, minimum, select
+from warpglass.codegen.values import (
+    F32,
+    U32,
+    WARP,
+    Value,
+    agree,
+    concatenate,
+    intrinsic,
+    maximum,
+    minimum,
+    select,
+    square_root,
+)
 
 
 def _flushes(op: Operation) -> bool:
@@ -119,7 +131,7 @@ def rcp(op: Operation) -> None:
 @instruction("sqrt", types=FLOATS)
 def sqrt(op: Operation) -> None:
     (a,) = _sources(op, 1)
-    root = intrinsic("sqrt", a)
+    root = square_root(a)
     if _mode(op) != "rn":
         root = directed(root, error_of(-root, root, a, a.like(0.0)), _mode(op))
     op.write(root)

@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 
 from warpglass.codegen.instructions.rounding import NAN, canonical, flush
-from warpglass.codegen.values import F32, Value, intrinsic, minimum, select
+from warpglass.codegen.values import F32, Value, intrinsic, minimum, select, square_root
 
 # The minimax polynomial of 2^x on [-1/2, 1/2], lowest power first
 EXP2 = (1.0, 0.693147203, 0.240226479, 0.0555033247, 0.00961843737, 0.00133988749, 0.000153533606)
@@ -47,7 +47,7 @@ def rcp(x: Value) -> Value:
 
 def sqrt(x: Value) -> Value:
     """This and `rsqrt` take subnormals."""
-    return intrinsic("sqrt", x)
+    return square_root(x)
 
 
 def rsqrt(x: Value) -> Value:

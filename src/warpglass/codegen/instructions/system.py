@@ -35,6 +35,11 @@ def invalid_call(op: Operation) -> None:
     site.fault(FaultKind.INVALID_CALL, op.source(0, U64).lane(site.first_lane))
 
 
+@instruction("fault.cluster", result="none")
+def cluster_barrier(op: Operation) -> None:
+    op.site.fault(FaultKind.CLUSTER_BARRIER)
+
+
 @instruction("fault.stack", result="none")
 def check_stack(op: Operation) -> None:
     """Whether so many more bytes fit above the stack pointer."""
