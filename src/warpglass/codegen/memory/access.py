@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from warpglass.abi.constants import Space
 from warpglass.abi.structs import Block, Strand
@@ -23,6 +23,11 @@ class Access:
     count: int = 1
     is_strong: bool = False  # volatile or ordered: each lane's bytes move as one
     is_joined: bool = False  # each element is an access of its own, and the slack covers those after the first
+    is_rare: bool = False  # short code, which compiles quickly, matters more than fast code
+
+    @property
+    def rare(self) -> Access:
+        return replace(self, is_rare=True)
 
     @property
     def alignment(self) -> int:
@@ -98,7 +103,7 @@ def exact_load(site: Site, address: Shaped, access: Access) -> list[Value]:
     if access.is_joined:
         element, offsets = Access(access.space, access.type), range(0, access.size, access.type.size)
         return [exact_load(site, address.plus(offset), element)[0] for offset in offsets]
-    return outline(_exact_load, site, address.anonymous(), access, attributes=COLD)
+    return outline(_exact_load, site, address.anonymous(), access.rare, attributes=COLD)
 
 
 def _exact_load(site: Site, address: Shaped, access: Access) -> list[Value]:
@@ -110,7 +115,7 @@ def _exact_load(site: Site, address: Shaped, access: Access) -> list[Value]:
 
 
 def exact_store(site: Site, address: Shaped, access: Access, values: list[Value]) -> None:
-    outline(_exact_store, site, address.anonymous(), access, values, attributes=COLD)
+    outline(_exact_store, site, address.anonymous(), access.rare, values, attributes=COLD)
 
 
 def _exact_store(site: Site, address: Shaped, access: Access, values: list[Value]) -> None:

@@ -81,7 +81,9 @@ def load_neighbours(site: Site, address: Shaped, space: Space, type: Type, count
 
 
 def _load_slowly(site: Site, address: Shaped, access: Access) -> list[Value]:
-    return exact_load(site, address, access) if is_uniform(address.shape) else gather(site, address, access)
+    if is_uniform(address.shape):
+        return exact_load(site, address, access)
+    return gather(site, Shaped.of(address.value()), access.rare)
 
 
 def store(
@@ -142,7 +144,7 @@ def _store_some(
         site.code.either(
             condition,
             lambda: by_span.store_spans(pointers, spans, access, values, mask),
-            lambda: scatter(site, address, access, values),
+            lambda: scatter(site, Shaped.of(address.value()), access.rare, values),
         )
 
     is_long = by_span.piece_count(spans, access, is_store=True) > _MOST_INLINE_PIECES

@@ -71,7 +71,7 @@ def gather(site: Site, address: Shaped, access: Access, wanted: int | None = Non
 def _gather(site: Site, address: Shaped, access: Access, wanted: int) -> list[Value]:
     def fall_back() -> list[Value]:
         if is_indexed(address, access):  # the index may be negative
-            return gather(site, Shaped.of(address.value()), access, wanted)
+            return gather(site, Shaped.of(address.value()), access.rare, wanted)
         return exact_load(site, address, replace(access, count=wanted))
 
     ok, places = find_places(site, address, access)
@@ -85,7 +85,7 @@ def scatter(site: Site, address: Shaped, access: Access, values: list[Value]) ->
 def _scatter(site: Site, address: Shaped, access: Access, values: list[Value]) -> None:
     def fall_back() -> None:
         if is_indexed(address, access):
-            scatter(site, Shaped.of(address.value()), access, values)
+            scatter(site, Shaped.of(address.value()), access.rare, values)
         else:
             exact_store(site, address, access, values)
 

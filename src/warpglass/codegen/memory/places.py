@@ -81,7 +81,7 @@ def read_places(site: Site, places: Places, access: Access) -> list[Value]:
     def otherwise() -> list[Value]:
         return _read_unordered(site, places, access)
 
-    if access.is_strong:
+    if access.is_strong or access.is_rare:
         return _read_few(site, places, access)
     if access.size % places.scale:
         return otherwise()
@@ -182,7 +182,7 @@ def write_places(site: Site, places: Places, access: Access, values: list[Value]
                 part = select((bits & site.mask).ne(0), part, start.load(part.type, length, region=access.region))
             start.store(part, region=access.region)
 
-    if access.is_strong or access.space == Space.LOCAL:
+    if access.is_strong or access.is_rare or access.space == Space.LOCAL:
         few_lanes()
     elif access.size % places.scale:
         scattered()
