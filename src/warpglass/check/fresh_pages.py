@@ -19,8 +19,9 @@ def make_fresh(start: int, size: int) -> bool:
     """Drop the pages of a new allocation, which are its own. False if this system does not show their use."""
     if size > _MOST_PAGES * _PAGE:
         return False
-    for address in (start, start + size - 1):  # or a neighbour's first use could bring one huge page for both
-        ctypes.memset(address, 0, 1)
+    # Or Linux could at any time make one huge page of these and a neighbour's.
+    ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(round_up(size, _PAGE)), mmap.MADV_NOHUGEPAGE)
+    ctypes.memset(start, 0, 1)
     is_shown = max(_entries(start, 1), default=0) >= _IS_SWAPPED
     arena().discard(start, round_up(size, _PAGE))
     return is_shown
