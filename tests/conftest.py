@@ -1,9 +1,13 @@
-"""Keeps the tests apart from the user's cache and settings."""
+"""Keeps the tests apart from the user's cache and settings, and offers the real GPU."""
 
 import os
 import shutil
 import signal
 import tempfile
+
+import pytest
+
+import warpglass as wg
 
 
 def pytest_configure(config):
@@ -20,3 +24,11 @@ def pytest_configure(config):
         folder = tempfile.mkdtemp(prefix="warpglass-tests-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     os.environ["WARPGLASS_CACHE"] = os.path.abspath(folder)
+
+
+@pytest.fixture(scope="module")
+def real_gpu():
+    try:
+        return wg.Device.hardware()
+    except wg.NoHardwareError as error:
+        pytest.skip(str(error))

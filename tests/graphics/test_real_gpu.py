@@ -3,16 +3,6 @@
 import pytest
 from support import scenes
 
-import warpglass as wg
-
-
-@pytest.fixture(scope="module")
-def real_gpu():
-    try:
-        return wg.Device.hardware()
-    except wg.NoHardwareError as error:
-        pytest.skip(str(error))
-
 
 @pytest.mark.parametrize("name", scenes.SCENES)
 def test_pictures_are_the_same(real_gpu, gpu, name):

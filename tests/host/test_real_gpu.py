@@ -7,8 +7,6 @@ import numpy as np
 import pytest
 from support import programs
 
-import warpglass as wg
-
 PROGRAM = """
 #include <stdio.h>
 static __global__ void twice(float* x) { x[blockIdx.x * blockDim.x + threadIdx.x] += 2; }
@@ -23,29 +21,21 @@ int main() {
 """
 
 
-@pytest.fixture(scope="module")
-def real():
-    try:
-        return wg.Device.hardware()
-    except wg.NoHardwareError as error:
-        pytest.skip(str(error))
-
-
-def test_compare_measures_every_launch(real, tmp_path):
+def test_compare_measures_every_launch(real_gpu, tmp_path):
     command = ["compare", programs.source_file(PROGRAM), "--json", tmp_path / "result.json"]
     result = programs.call(sys.executable, "-m", "warpglass", *command)
     assert result.status == 0, result.stderr
     comparison = json.loads((tmp_path / "result.json").read_text())
-    assert comparison["hardware"] == {"device": real.name, "status": 0, "stdout": "6\n"}
+    assert comparison["hardware"] == {"device": real_gpu.name, "status": 0, "stdout": "6\n"}
     (kernel,) = comparison["kernels"]
     assert (kernel["name"], kernel["launches"], kernel["measured_launches"]) == ("twice", 3, 3)
 
 
-def test_tensors_are_shared_with_pytorch(real, kernels_file):
+def test_tensors_are_shared_with_pytorch(real_gpu, kernels_file):
     torch = pytest.importorskip("torch")
-    x, y = torch.arange(8, dtype=torch.float32, device="cuda"), real.zeros(8)
-    real.compile(kernels_file).saxpy[1, 8](8, 2.0, x, y)
+    x, y = torch.arange(8, dtype=torch.float32, device="cuda"), real_gpu.zeros(8)
+    real_gpu.compile(kernels_file).saxpy[1, 8](8, 2.0, x, y)
     shared = torch.from_dlpack(y)
     assert (shared.data_ptr(), shared.is_cuda) == (y.address, True)
     assert shared.tolist() == list(2 * np.arange(8))
-    assert list(real.array(x)) == list(range(8))
+    assert list(real_gpu.array(x)) == list(range(8))
