@@ -77,6 +77,10 @@ class BarrierMode(IntEnum):
 START_POINT = 0
 DONE_POINT = 1
 
+# What a round over the strands has seen, if any is not done: only the block's plain barrier, or anything else.
+ALL_AT_BARRIER = 1
+NEEDS_SCHEDULER = 3
+
 # A strand in a polling loop yields when its spins add up to this.
 SPIN_LIMIT = 1 << 14
 

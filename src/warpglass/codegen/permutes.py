@@ -20,10 +20,10 @@ def permute(values: Value, index: Value) -> Value:
     """Lane i of the result is lane index[i] of the values."""
     code, words = values.code, values.bits
     if "avx512f" in code.unit.cpu_features:
-        low, high = _parts(words, WINDOW)
-        return concatenate([_from_two(low, high, half) for half in _parts(index, WINDOW)]).view(values.type)
+        low, high = words.parts(WINDOW)
+        return concatenate([_from_two(low, high, half) for half in index.parts(WINDOW)]).view(values.type)
     if has_permutes(code):
-        return concatenate([_from_slices(words, part) for part in _parts(index, SLICE)]).view(values.type)
+        return concatenate([_from_slices(words, part) for part in index.parts(SLICE)]).view(values.type)
     memory, whole = code.spill("values", values), values
     for lane in range(WARP):
         whole = whole.with_lane(lane, memory.element(U32, index.lane(lane)).load(values.type))
@@ -34,13 +34,9 @@ def from_windows(windows: Sequence[Value], index: Value) -> Value:
     """Each slice of the warp picks from a window of its own. Needs `has_permutes`."""
     code = index.code
     if "avx512f" not in code.unit.cpu_features:
-        return concatenate([_from_slices(*pair) for pair in zip(windows, _parts(index, SLICE), strict=True)])
-    halves = _parts(index + code.vector(U32, [lane // SLICE % 2 * WINDOW for lane in range(WARP)]), WINDOW)
+        return concatenate([_from_slices(*pair) for pair in zip(windows, index.parts(SLICE), strict=True)])
+    halves = (index + code.vector(U32, [lane // SLICE % 2 * WINDOW for lane in range(WARP)])).parts(WINDOW)
     return concatenate([_from_two(windows[2 * n], windows[2 * n + 1], half) for n, half in enumerate(halves)])
-
-
-def _parts(whole: Value, length: int) -> list[Value]:
-    return [whole.shuffle(range(first, first + length)) for first in range(0, whole.lanes, length)]
 
 
 def _from_two(low: Value, high: Value, index: Value) -> Value:
@@ -48,7 +44,7 @@ def _from_two(low: Value, high: Value, index: Value) -> Value:
 
 
 def _from_slices(words: Value, index: Value) -> Value:
-    picks = [index.code.call("llvm.x86.avx2.permd", U32, SLICE, part, index) for part in _parts(words, SLICE)]
+    picks = [index.code.call("llvm.x86.avx2.permd", U32, SLICE, part, index) for part in words.parts(SLICE)]
     bit = SLICE.bit_length() - 1
     while len(picks) > 1:
         is_upper = (index << 31 - bit).signed < 0

@@ -266,6 +266,10 @@ class Value:
         text = f"shufflevector {self}, {self.type.llvm(self.lanes)} {other}, <{count} x i32> <{picks}>"
         return self.code.value(self.type, count, text)
 
+    def parts(self, length: int) -> list[Value]:
+        """The reverse of `concatenate`."""
+        return [self.shuffle(range(first, first + length)) for first in range(0, self.lanes, length)]
+
     def reduce(self, operation: str) -> Value:
         """All lanes into one scalar, by LLVM's "add", "and", "or", "xor", "umin", "smax" and so on."""
         name = f"llvm.vector.reduce.{operation}.{self.type.mangled(self.lanes)}"

@@ -49,7 +49,7 @@ def _reloads(loop: Loop) -> list[ir.Instruction]:
     inside = {node for block in loop.blocks for node in block.all_nodes()}
 
     def inputs(node: Node) -> list[Node]:
-        return [writer for register in node.reads.values() for writer in register.writers if writer in inside]
+        return node.inputs_among(inside)
 
     def moves(node: Node) -> bool:
         return any(register.bit & loop.blocks[0].live_in for register in node.writes.values())

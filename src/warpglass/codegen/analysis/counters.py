@@ -28,8 +28,7 @@ class _Split:
 
 def separate_counters(flow: Flow, body: Body) -> None:
     """Needs shapes, and leaves them up to date."""
-    loops = (block.closes for block in reversed(flow.blocks) if block.closes)
-    innermost = {register: loop for loop in loops for register in _counters(loop)}
+    innermost = {register: loop for loop in reversed(flow.loops()) for register in _counters(loop)}
     if not innermost:
         return
     splits = [_split(flow, loop, register) for register, loop in innermost.items()]
@@ -51,11 +50,8 @@ def _counters(loop: Loop) -> list[Register]:
         return []
     nodes = dict.fromkeys(node for block in loop.blocks for node in block.all_nodes())
 
-    def inputs(node: Node) -> list[Node]:
-        return [writer for register in node.reads.values() for writer in register.writers if writer in nodes]
-
     def is_counter(register: Register) -> bool:
-        steps = reachable([writer for writer in register.writers if writer in nodes], inputs)
+        steps = reachable([writer for writer in register.writers if writer in nodes], lambda n: n.inputs_among(nodes))
         return bool(steps) and all(rule_for(step.instruction.opcode, step.instruction.modifiers) for step in steps)
 
     read = dict.fromkeys(register for node in nodes for register in node.reads.values() if register.bit & needed)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from warpglass.codegen.body import CONTROL, Body, has_result, read, written
@@ -39,6 +39,14 @@ class Node:
         self.writes: dict[str, Register] = {}
         self.has_rule = False  # whether a shape rule computes it
         self.only_toward: Sequence[BasicBlock] = ()  # for a copy at a block's end that only these targets need
+
+    @property
+    def address(self) -> ir.Address | None:
+        return next((operand for operand in self.instruction.operands if isinstance(operand, ir.Address)), None)
+
+    def inputs_among(self, nodes: Container[Node]) -> list[Node]:
+        """Those that write a register which this one reads."""
+        return [writer for register in self.reads.values() for writer in register.writers if writer in nodes]
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,10 @@ class Flow:
 
     def nodes(self) -> Iterator[Node]:
         return (node for block in self.blocks for node in block.all_nodes())
+
+    def loops(self) -> list[Loop]:
+        """Each after those inside it."""
+        return [block.closes for block in self.blocks if block.closes]
 
 
 def build_flow(body: Body) -> Flow:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from warpglass.codegen.analysis.divergence import first_of
 from warpglass.codegen.analysis.flow import BasicBlock, Flow, Loop, Node, Register
-from warpglass.codegen.analysis.rows import Cursor, address_of, find_cursors, walks_row
+from warpglass.codegen.analysis.rows import Cursor, find_cursors, walks_row
 from warpglass.codegen.body import space_named
 from warpglass.codegen.memory.spans import plan_spans
 from warpglass.codegen.shapes import VARYING, is_uniform
@@ -35,7 +35,7 @@ class LoneLoop:
 
 def find_lone_loops(flow: Flow) -> dict[BasicBlock, LoneLoop]:
     """By header."""
-    found = (_consider(flow, block.closes) for block in flow.blocks if block.closes)
+    found = (_consider(flow, loop) for loop in flow.loops())
     return {loop.blocks[0]: loop for loop in found if loop}
 
 
@@ -55,7 +55,7 @@ def _consider(flow: Flow, loop: Loop) -> LoneLoop | None:
     if any(register.shape != VARYING for register in results) or not _can_all_be_pending(flow, loop.blocks[0], exits):
         return None
     together = sum(map(_vector_cost, nodes))
-    alone = _QUEUEING + sum(_LOAD if address_of(node) else _SCALAR_STEP for node in nodes)
+    alone = _QUEUEING + sum(_LOAD if node.address else _SCALAR_STEP for node in nodes)
     most_lanes = min(int(together / alone), _MOST_LANES)
     in_loop = set(nodes)
     gathers = [node for node in nodes if node.instruction.opcode == "ld" and _vector_cost(node) >= _GATHER]
@@ -91,7 +91,7 @@ def _can_all_be_pending(flow: Flow, header: BasicBlock, exits: list[BasicBlock])
 
 
 def _vector_cost(node: Node) -> float:
-    address = address_of(node)
+    address = node.address
     if address and address.base and node.instruction.opcode in ("ld", "st"):
         is_plain = plan_spans(node.reads[address.base.name].shape, 1)
         return _VECTOR_STEP if is_plain else _GATHER * max(len(node.writes) / 2, 1)

@@ -19,7 +19,7 @@ _WIDEST = 16  # bytes
 def join_neighbours(flow: Flow) -> None:
     for block in flow.blocks:
         for loads in _alike_loads(block):
-            by_offset = {_address(load).offset: load for load in reversed(loads)}
+            by_offset = {load.address.offset: load for load in reversed(loads) if load.address}
             size = VALUE_TYPES[loads[0].instruction.modifiers[-1]].size
             while by_offset:
                 first = min(by_offset)
@@ -28,12 +28,6 @@ def join_neighbours(flow: Flow) -> None:
                 run = [by_offset.pop(offset) for offset in offsets[:count]]
                 if count > 1:
                     _join(block, run)
-
-
-def _address(load: Node) -> ir.Address:
-    address = load.instruction.operands[1]
-    assert isinstance(address, ir.Address)
-    return address
 
 
 def _alike_loads(block: BasicBlock) -> list[list[Node]]:

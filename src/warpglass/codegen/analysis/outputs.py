@@ -17,7 +17,7 @@ from warpglass.codegen.ptx_types import VALUE_TYPES
 def mark_outputs(flow: Flow, accesses: list[Node], symbols: Sequence[str]) -> int:
     """Returns how many bytes a thread stores by them, counting a loop's once. A mistake here costs only speed."""
     loops_of: dict[Node, list[Loop]] = defaultdict(list)
-    for loop in (latch.closes for latch in flow.blocks if latch.closes and accesses):
+    for loop in flow.loops() if accesses else ():
         for node in (node for block in loop.blocks for node in block.nodes):
             loops_of[node].append(loop)
 

@@ -70,7 +70,7 @@ class _LoopFacts:
         return [node for node in register.writers if node in self._block_of]
 
     def _register_inputs(self, node: Node) -> list[Node]:
-        return [writer for register in node.reads.values() for writer in self._writers(register)]
+        return node.inputs_among(self._block_of)
 
     def _inputs(self, node: Node) -> list[Node]:
         through_memory = node.instruction.opcode == "ld" and space_named(node.instruction) in ("local", "")

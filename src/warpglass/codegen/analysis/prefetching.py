@@ -16,7 +16,7 @@ _LONGEST_STEP = 2048
 def plan_prefetching(flow: Flow, shape: tuple[int, int, int]) -> dict[BasicBlock, int]:
     """Far for a row of threads that sweeps memory. Near for tiles and long strides, whose lines evict each other."""
     distances = dict.fromkeys(flow.blocks, NEXT_BLOCKS if shape[1:] == (1, 1) else NEXT_WARPS)
-    for loop in (block.closes for block in flow.blocks if block.closes):
+    for loop in flow.loops():
         if any(_may_step_far(loop, node) for block in loop.blocks for node in block.nodes):
             distances |= dict.fromkeys(loop.blocks, NEXT_WARPS)
     return distances

@@ -41,8 +41,8 @@ def roots_of(accesses: list[Node], symbols: Sequence[str]) -> list[Root] | None:
 
 
 def address_writers(access: Node) -> list[Node]:
-    bases = (operand.base for operand in access.instruction.operands if isinstance(operand, ir.Address))
-    return [writer for base in bases if isinstance(base, ir.Reg) for writer in access.reads[base.name].writers]
+    base = access.address.base if access.address else None
+    return access.reads[base.name].writers if isinstance(base, ir.Reg) else []
 
 
 def _pointer_inputs(node: Node) -> list[Node]:

@@ -25,16 +25,11 @@ class Cursor:
     size: int
 
 
-def address_of(node: Node) -> ir.Address | None:
-    return next((operand for operand in node.instruction.operands if isinstance(operand, ir.Address)), None)
-
-
 def walks_row(load: Node, inside: set[Node]) -> bool:
     """Whether its address comes from a short step, so that not even a full warp has neighbouring addresses."""
 
     def inputs(node: Node) -> list[Node]:
-        sources = node.reads.values()
-        return [w for source in sources for w in source.writers if w in inside and w.instruction.opcode != "ld"]
+        return [writer for writer in node.inputs_among(inside) if writer.instruction.opcode != "ld"]
 
     return any(_short_step(node) and node in reachable(inputs(node), inputs) for node in reachable([load], inputs))
 
@@ -44,7 +39,7 @@ def find_cursors(loop: Loop, walkers: list[Node], inside: set[Node]) -> list[Cur
         return []
     cursors = []
     for load in walkers:
-        at, address, (pointer,) = load.instruction, address_of(load), load.reads.values()
+        at, address, (pointer,) = load.instruction, load.address, load.reads.values()
         writers, header = [writer for writer in pointer.writers if writer in inside], loop.blocks[0].nodes
         if not address or space_named(at) != "global" or load not in header or len(writers) != 1:
             continue

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from warpglass.abi.constants import DONE_POINT, START_POINT
+from warpglass.abi.constants import ALL_AT_BARRIER, DONE_POINT, START_POINT
 from warpglass.abi.structs import Strand
 from warpglass.codegen.analysis.divergence import after_splits, live_elsewhere, parked_at
 from warpglass.codegen.analysis.flow import BasicBlock, Flow
@@ -21,7 +21,7 @@ from warpglass.codegen.emission.emitter import Place
 from warpglass.codegen.emission.frame import Frame, is_constant
 from warpglass.codegen.emission.lone_lanes import finish_alone_if_few
 from warpglass.codegen.emission.masks import Masks
-from warpglass.codegen.emission.stops import NEXT_STRAND, STOPPED, Stop, Stops, live_at
+from warpglass.codegen.emission.stops import NEXT_STRAND, Stop, Stops, live_at
 from warpglass.codegen.emission.warp import WarpEmitter, exchange_rows
 from warpglass.codegen.graphs import members
 from warpglass.codegen.site import read_field, write_field
@@ -84,7 +84,7 @@ def emit_kernel(unit: Unit, name: str, body: Body, flow: Flow, *, optimise: bool
     outcome = seen.get()
     seen.set(code.const(U32, 0))
     cursor.set(first)
-    code.jump_if(outcome.eq(STOPPED) & may_repeat.ne(0), "strand")
+    code.jump_if(outcome.eq(ALL_AT_BARRIER) & may_repeat.ne(0), "strand")
     code.write(f"ret {outcome}")
     code.finish(f"i32 @{name}")
     return Emitted(frame, stops.points, list(warp.places))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from warpglass.codegen.analysis.flow import BasicBlock, Node, Register
-from warpglass.codegen.analysis.rows import Cursor, address_of
+from warpglass.codegen.analysis.rows import Cursor
 from warpglass.codegen.body import space_named
 from warpglass.codegen.code import Variable
 from warpglass.codegen.emission.emitter import Emitter
@@ -56,7 +56,7 @@ class LaneEmitter(Emitter):
 
     def _prepare_access(self, node: Node) -> list[Value]:
         """Prefetches. From a row that may hold indices, returns those that will be followed next."""
-        site, operand = self.site(node.instruction), address_of(node)
+        site, operand = self.site(node.instruction), node.address
         if not operand or not isinstance(operand.base, ir.Reg):
             return []
         address, register = self.read_address(operand), node.reads[operand.base.name]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from warpglass.abi.constants import NO_SITE, State
+from warpglass.abi.constants import ALL_AT_BARRIER, NEEDS_SCHEDULER, NO_SITE, State
 from warpglass.abi.structs import Strand
 from warpglass.codegen.analysis.divergence import live_elsewhere, parked_at
 from warpglass.codegen.analysis.flow import BasicBlock, Flow
@@ -16,7 +16,6 @@ from warpglass.codegen.site import read_field, write_field
 from warpglass.codegen.values import U32, Value, select
 
 NEXT_STRAND = "next"
-STOPPED, NEEDS_SCHEDULER = 1, 3  # what a round over the strands has seen
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class Stops:
         parked = parked_at(self._flow, block)
         write_field(strand, Strand, "resume", number)
         write_field(strand, Strand, "mask", mask)
-        seen = code.const(U32, STOPPED if point.is_simple else NEEDS_SCHEDULER)
+        seen = code.const(U32, ALL_AT_BARRIER if point.is_simple else NEEDS_SCHEDULER)
         if parked:
             lanes = masks.parked(block)
             write_field(strand, Strand, "parked", lanes)

@@ -81,7 +81,7 @@ def _fused_by_avx512(operands: list[Value], mode: str) -> Value:
     """Its instructions carry a rounding mode."""
     code, half = operands[0].code, WARP // 2
     rounding = code.const(U32, {"rm": 9, "rp": 10, "rz": 11}[mode])
-    halves = ([operand.shuffle(range(first, first + half)) for operand in operands] for first in (0, half))
+    halves = zip(*(operand.parts(half) for operand in operands), strict=True)
     return concatenate([code.call("llvm.x86.avx512.vfmadd.ps.512", F32, half, *each, rounding) for each in halves])
 
 

@@ -7,9 +7,9 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from warpglass.abi import structs
 from warpglass.abi.constants import FaultKind
 from warpglass.abi.texture import SEAL, Descriptor, Encoding
+from warpglass.codegen.memory.access import arena_limit, in_arena
 from warpglass.codegen.operation import Operation
 from warpglass.codegen.registry import instruction
 from warpglass.codegen.site import Site, field_pointer, read_field
@@ -69,9 +69,8 @@ class Texture:
 
 def _find(site: Site, address: Value, size: Value | int) -> tuple[Value, Value]:
     """Where the host has a range of device memory, and whether all of it is accessible."""
-    start, twin, limit = (read_field(site.block, structs.Block, f"arena_{name}") for name in ("start", "size", "limit"))
-    offset = (address | twin) - start
-    return (address | twin).to(PTR), (offset < limit) & (offset + size <= limit)
+    (real, offset), limit = in_arena(site, address), arena_limit(site)
+    return real.to(PTR), (offset < limit) & (offset + size <= limit)
 
 
 def _host_pointer(site: Site, address: Value, size: Value | int) -> Value:

@@ -7,7 +7,6 @@
 // Returns 0 if every strand is done.
 typedef uint32_t (*Entry)(Resident *resident, Strand *first, Strand *end, uint32_t may_repeat);
 
-enum { ALL_AT_BARRIER = 1 };  // what an entry returns where it could have repeated
 enum { IDLE_ROUNDS = 2, POLLING_ROUNDS = 64 };
 
 #define EACH_STRAND(strand, resident)                                                                 \
