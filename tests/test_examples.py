@@ -22,6 +22,10 @@ def checkout(tmp_path_factory):
     return folder
 
 
+def folder_name(page):
+    return page.parent.name
+
+
 def run_command(line, folder):
     expected_status = re.search(r"# exits with (\d+)$", line)
     words = shlex.split(line, comments=True)
@@ -46,7 +50,7 @@ def test_example(name, printed):
     assert (result.status, result.stdout, result.stderr) == (0, printed, "")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.parent.name)
+@pytest.mark.parametrize("page", PAGES, ids=folder_name)
 def test_a_lesson_prints_what_its_page_says(page, checkout):
     text = page.read_text()
     steps = COMMANDS_AND_PHRASES.findall(text)
@@ -55,6 +59,13 @@ def test_a_lesson_prints_what_its_page_says(page, checkout):
         printed = "".join(run_command(line, checkout) for line in commands.splitlines())
         for phrase in phrases.splitlines():
             assert phrase in printed
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "deadlock" not in page.parent.name], ids=folder_name)
+def test_a_lesson_is_correct_on_a_real_gpu(real_gpu, page, checkout):
+    (program,) = [file for file in page.parent.iterdir() if file.suffix in (".cu", ".py")]
+    flags = ["-lcuda"] if "-lcuda" in page.read_text() else []
+    assert programs.output(program, "--hardware", *flags, cwd=checkout).endswith("correct\n")
 
 
 @pytest.mark.parametrize("size", ["many", "1000", "-1024", "99999999999"])

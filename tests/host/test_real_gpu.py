@@ -39,3 +39,10 @@ def test_tensors_are_shared_with_pytorch(real_gpu, kernels_file):
     assert (shared.data_ptr(), shared.is_cuda) == (y.address, True)
     assert shared.tolist() == list(2 * np.arange(8))
     assert list(real_gpu.array(x)) == list(range(8))
+
+
+@pytest.mark.parametrize(
+    ("script", "printed"), [("numba_kernels.py", "2646700 199.0\n"), ("core_saxpy.py", "127.0\n316.0\n")]
+)
+def test_a_clients_script_runs_unchanged(real_gpu, script, printed):
+    assert programs.output(programs.TESTS / "clients" / "scripts" / script, "--hardware") == printed

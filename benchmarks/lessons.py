@@ -1,0 +1,58 @@
+"""Prints the times of the lessons' tables, at the sizes that their pages give. Exits with 1 if a goal is missed.
+
+python benchmarks/lessons.py [--hardware] [NUMBER...]
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+REPEATS = 20
+LEAST_SHARE_OF_COPY = 0.85
+BOUND_BY_MEMORY = ("06-transpose", "07-maximum")
+
+
+def timed_lessons(numbers):
+    """Each one's folder and size."""
+    for page in sorted(EXAMPLES.glob("*/README.md")):
+        table = re.search(r"^\| Size (\d+) ", page.read_text(), re.MULTILINE)
+        if table and (not numbers or int(page.parent.name[:2]) in numbers):
+            yield page.parent, table[1]
+
+
+def output_of(folder, size, hardware):
+    (source,) = folder.glob("*.cu")
+    command = ["run", "--hardware", source, "--", size, str(REPEATS)] if hardware else ["profile", source, "--", size]
+    result = subprocess.run([sys.executable, "-m", "warpglass", *command], capture_output=True, text=True)
+    if result.returncode:
+        sys.exit(f"lessons.py: {source.name} failed:\n{result.stderr}")
+    return result.stdout
+
+
+def keeps_up_with_copy(output):
+    copy, *kernels = map(float, re.findall(r"([\d.]+) GB/s", output))
+    share = max(kernels) / copy
+    is_met = share >= LEAST_SHARE_OF_COPY
+    print(f"best kernel: {share:.1%} of the copy (goal: {LEAST_SHARE_OF_COPY:.0%}){'' if is_met else '  MISSED'}")
+    return is_met
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hardware", action="store_true", help="measure on a real GPU, instead of predicting")
+    parser.add_argument("numbers", type=int, nargs="*", metavar="NUMBER", help="only these lessons")
+    options = parser.parse_args()
+    met = []
+    for folder, size in timed_lessons(options.numbers):
+        output = output_of(folder, size, options.hardware)
+        print(f"\n{folder.name}, size {size}\n{output}", end="", flush=True)
+        if folder.name in BOUND_BY_MEMORY:
+            met.append(keeps_up_with_copy(output))
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
