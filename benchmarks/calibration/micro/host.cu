@@ -41,7 +41,7 @@ template <class Work> static double event_us(Work work, bool queue_first = false
 
 int main() {
     char *device = zeros<char>(128 * MIB), *pinned;
-    cudaMallocHost(&pinned, 32 * MIB);
+    cudaMallocHost(&pinned, 64 * MIB);
     std::vector<char> pageable(32 * MIB, 1);
     for (size_t bytes : {size_t(4), MIB / 16, MIB, 32 * MIB}) {
         auto copy = [=](const char* name, void* to, void* from) {
@@ -54,6 +54,12 @@ int main() {
         copy("device_copy", device + 64 * MIB, device);
         printf("time fill bytes=%zu %.3f\n", bytes, event_us([=] { cudaMemsetAsync(device, 0, bytes); }));
     }
+    cudaStream_t up, down;
+    cudaStreamCreate(&up), cudaStreamCreate(&down);
+    printf("time both_ways_pinned bytes=%zu %.3f\n", 32 * MIB, event_us([=] {
+        cudaMemcpyAsync(device, pinned, 32 * MIB, cudaMemcpyDefault, up);
+        cudaMemcpyAsync(pinned + 32 * MIB, device + 64 * MIB, 32 * MIB, cudaMemcpyDefault, down);
+    }));
     auto hundred = [] { for (int i = 0; i < 100; i++) nothing<<<1, 32>>>(); };
     printf("time events_alone %.3f\n", event_us([] {}));
     printf("time events_around_launch %.3f\n", event_us([] { nothing<<<1, 32>>>(); }));
