@@ -71,7 +71,8 @@ def multiprocessor(results: Results) -> dict[str, float]:
         "shared_retry_cycles": (results.pattern_cycles("shared_float_add", 32) - sum(range(33))) / 32,
         "port_lines_per_cycle": 32 / results.cycles_each("few_gather blocks=1 run=1 stride=0", "requests"),
         "port_write_sectors_per_cycle": 4 / results.cycles_each("few_scatter blocks=1 run=32", "requests"),
-        "port_read_sectors_per_cycle": 32 / results.cycles_each("few_gather blocks=66 run=1 stride=8", "requests"),
+        # One block has its neighbour's share too, and 66 meet the limits of L2.
+        "port_read_sectors_per_cycle": 32 / results.cycles_each("few_gather blocks=16 run=1 stride=8", "requests"),
         "block_start_ns": results.ns_each("blocks threads=32 per_sm=256", "per_sm") / SMS,
         "warp_turnaround_cycles": (large - small) / 31,
         "block_turnaround_cycles": small - 3 * one_loop,  # the waiting loop starts, overshoots and ends
@@ -105,15 +106,17 @@ def memory(results: Results, l1_cycles: float = 34) -> dict[str, float]:
 def host(results: Results) -> dict[str, float]:
     size = 32 * MIB
     pageable_us = (results.us(f"upload_pageable bytes={size}") + results.us(f"download_pageable bytes={size}")) / 2
+    one_way_us = results.us(f"upload_pinned bytes={size}")
     call, launch = results.us("launch_call"), results.us("launch_queued")
     return {
-        "launch_us": launch,
+        "launch_us": (results.empty_us + launch) / 2,  # CUPTI leaves out the gap between launches, and events do not
         "call_us": call,
         "event_us": results.us("events_alone"),
         "synchronize_us": results.us("launch_and_synchronize") - call - launch,
         "copy_us": results.us("download_pinned bytes=4"),
-        "pinned_bytes_per_ns": size / results.us(f"upload_pinned bytes={size}") / 1e3,
+        "pinned_bytes_per_ns": size / one_way_us / 1e3,
         "pageable_bytes_per_ns": size / pageable_us / 1e3,
+        "both_ways_gain": 2 * one_way_us / results.us(f"both_ways_pinned bytes={size}"),
     }
 
 

@@ -34,17 +34,7 @@ def profiled(suite: str, program: str) -> list[tuple[Launch, Launch]]:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "profile.json")
         sources = [HERE / suite / f"{program}.cu", HERE / "full_l2.cu"]
-        command = [
-            sys.executable,
-            "-m",
-            "warpglass",
-            "profile",
-            *sources,
-            "--device",
-            HERE / "h200.toml",
-            "--json",
-            report,
-        ]
+        command = [sys.executable, "-m", "warpglass", "profile", *sources, "--device", "h100", "--json", report]
         subprocess.run(command, check=True, capture_output=True)
         return [(launch, recorded[launch["kernel"]]) for launch in json.loads(report.read_text())["launches"]]
 

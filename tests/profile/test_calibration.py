@@ -1,4 +1,4 @@
-"""The model against what real GPUs measured."""
+"""The model against what a real H100 measured."""
 
 import operator
 import runpy
@@ -18,8 +18,6 @@ def script(name):
 @pytest.mark.parametrize("name", script("derive")["constants"]())
 def test_each_constant_follows_its_microbenchmark(name):
     measured = script("derive")["constants"]()[name]
-    if name.endswith("_per_ns") and name.startswith(("l2_", "atomic_")):
-        measured *= 50 / 60  # the H100 has that share of the H200's L2
     # The device file rounds a unit's rate and latency to the whole numbers that the loops' own cost blurs.
     assert operator.attrgetter(name)(devices.load("h100").timing) == pytest.approx(measured, rel=0.14)
 

@@ -105,6 +105,7 @@ class Timing:
     copy_us: float
     pinned_bytes_per_ns: float
     pageable_bytes_per_ns: float
+    both_ways_gain: float = 2  # an upload and a download together, over one alone; 2 if neither slows the other
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ from warpglass.profile.kernel_plan import KernelPlan
 from warpglass.profile.l2_cache import Extent, L2Cache
 from warpglass.profile.ledger import Ledger
 from warpglass.profile.recorder import Measurement, Recorder
-from warpglass.profile.timeline import HostClock, Timeline, transfer_us
+from warpglass.profile.timeline import HostClock, Timeline
 
 if TYPE_CHECKING:
     from warpglass.machine.device import Device
@@ -137,11 +137,9 @@ class Accountant:
         return what.time_us if isinstance(what, Moment) else self._timelines[what.device].stream_end(what.stream)
 
     def _transfer(self, where: Issued, kind: str, name: str, size: int, is_pageable: bool) -> None:
-        time_us = transfer_us(self._spec, kind, size, is_pageable)
+        start_us, time_us = self._timelines[where.device].transfer(where.stream, kind, size, is_pageable)
         self.ledger.copy_time_us += time_us if kind != "fill" else 0
-        self._add_span(
-            where, kind, name, self._timelines[where.device].transfer(where.stream, kind, time_us), time_us, size, None
-        )
+        self._add_span(where, kind, name, start_us, time_us, size, None)
 
     def _add_span(
         self, where: Issued, kind: str, name: str, start: float, time: float, size: int, launch: int | None

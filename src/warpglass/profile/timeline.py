@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from warpglass.devices import DeviceSpec
+from warpglass.profile.host_link import HostLink
 from warpglass.profile.schema import Span
 
 MOST_SPANS = 4000
@@ -26,6 +27,7 @@ class Timeline:
         self._spec, self._host = spec, host
         self._free_at: dict[Hashable, float] = defaultdict(float)  # streams and copy engines
         self._running: list[tuple[float, float]] = []  # each kernel's end, and its share of the device
+        self._link = HostLink(spec.timing.both_ways_gain)
         self._end_us = 0.0
 
     def stream_end(self, stream: int) -> float:
@@ -42,12 +44,17 @@ class Timeline:
         self._running.append((start + time_us, share))
         return self._occupy(start, time_us, stream)
 
-    def transfer(self, stream: int, kind: str, time_us: float) -> float:
-        """Returns when it starts."""
+    def transfer(self, stream: int, kind: str, size: int, is_pageable: bool) -> tuple[float, float]:
+        """Returns when it starts, and how long it takes."""
+        time_us = _transfer_us(self._spec, kind, size, is_pageable)
         if kind in ("fill", "device-to-device"):
-            return self.launch(stream, time_us, 1)
+            return self.launch(stream, time_us, 1), time_us
         engine = kind if self._spec.named_attribute("AsyncEngineCount") > 1 else "copies"
-        return self._occupy(max(self._issue(stream), self._free_at[engine]), time_us, stream, engine)
+        start = max(self._issue(stream), self._free_at[engine])
+        if kind != "host-to-host":
+            busy_us = size / self._spec.timing.pinned_bytes_per_ns / 1e3
+            time_us = self._link.cross(kind == "host-to-device", start, time_us, busy_us)
+        return self._occupy(start, time_us, stream, engine), time_us
 
     def record(self, stream: int) -> float:
         """Returns when the event is reached."""
@@ -71,7 +78,7 @@ class Timeline:
         return start_us
 
 
-def transfer_us(spec: DeviceSpec, kind: str, size: int, is_pageable: bool) -> float:
+def _transfer_us(spec: DeviceSpec, kind: str, size: int, is_pageable: bool) -> float:
     timing = spec.timing
     if kind in ("fill", "device-to-device"):
         per_byte = 1 / timing.dram_write_efficiency + (kind != "fill") / timing.dram_read_efficiency
