@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from warpglass.abi.constants import WINDOWS
 from warpglass.codegen.operation import items_of
 from warpglass.codegen.registry import definition_of
 from warpglass.ptx import ir
@@ -14,6 +15,7 @@ from warpglass.ptx.module import Module
 
 Statement = ir.Instruction | ir.Label
 CONTROL = frozenset({"bra", "brx", "ret", "exit"})
+ACCESSES = frozenset({"ld", "ldu", "st", "atom", "red"})
 SPACES = {
     **{space: space for space in ("global", "const", "local")},
     **dict.fromkeys(("shared", "shared::cta", "shared::cluster"), "shared"),
@@ -21,6 +23,7 @@ SPACES = {
 }
 STACK_POINTER = ir.Reg("%stack@", "b32")  # the local address of the running recursive call's frame
 STACK_START = ir.Symbol("stack@")
+NOWHERE = ir.Instruction("mov", (), ())  # in place of the instruction that a new one takes its line from
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,11 @@ def symbols_in(instruction: ir.Instruction) -> Iterator[ir.Symbol]:
 def space_named(instruction: ir.Instruction) -> str:
     """The state space of an access, or "" for a generic one."""
     return next((SPACES[word] for word in instruction.modifiers if word in SPACES), "")
+
+
+def window_of(instruction: ir.Instruction) -> int:
+    """What makes an access's address a generic one."""
+    return WINDOWS.get(space_named(instruction), 0)
 
 
 def in_space(instruction: ir.Instruction, space: str) -> ir.Instruction:

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from warpglass.abi.constants import SHARED_WINDOW, WINDOWS
 from warpglass.check.native import records as r
-from warpglass.check.probe.output import NOTHING, Output, addresses_of, window_of
+from warpglass.check.probe.output import NOTHING, Output, addresses_of
 from warpglass.check.probe.tracing import Tracing
 from warpglass.check.probe.unset import is_load, shadow
 from warpglass.check.probe.uses import is_in_algorithm
-from warpglass.codegen.body import jump_if, space_named
+from warpglass.codegen.body import ACCESSES, jump_if, space_named, window_of
 from warpglass.codegen.operation import items_of
 from warpglass.codegen.ptx_types import VALUE_TYPES
 from warpglass.ptx import ir
@@ -41,7 +41,7 @@ class Accesses:
 
     def add(self, at: ir.Instruction) -> bool:
         """The instruction and its checks. False, with nothing added, if it is of another sort."""
-        if at.opcode in ("ld", "ldu", "st", "atom", "red") and space_named(at) != "param" and addresses_of(at):
+        if at.opcode in ACCESSES and space_named(at) != "param" and addresses_of(at):
             self._access(at)
         elif at.opcode in ("wmma", "ldmatrix", "stmatrix") and addresses_of(at):
             self._matrix_access(at)

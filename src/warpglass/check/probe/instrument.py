@@ -17,14 +17,14 @@ from warpglass.check.probe.output import Output, addresses_of
 from warpglass.check.probe.sites import Sites
 from warpglass.check.probe.tracing import Tracing
 from warpglass.check.probe.unset import Unset
-from warpglass.check.probe.uses import NOWHERE, Uses, is_in_algorithm
+from warpglass.check.probe.uses import Uses, is_in_algorithm
 from warpglass.check.probe.variables import Variables
 from warpglass.check.programs import WARP_FUNCTION, Notes, Variable
 from warpglass.codegen.analysis.flow import Loop, Node, build_flow
 from warpglass.codegen.analysis.order import order_blocks
 from warpglass.codegen.analysis.polls import find_polls
 from warpglass.codegen.analysis.registers import find_liveness, tidy_registers
-from warpglass.codegen.body import CONTROL, Body
+from warpglass.codegen.body import CONTROL, NOWHERE, Body
 from warpglass.codegen.graphs import reachable
 from warpglass.codegen.registry import definition_of
 from warpglass.ptx import ir

@@ -9,9 +9,8 @@ from __future__ import annotations
 import enum
 from collections.abc import Iterable, Sequence
 
-from warpglass.abi.constants import WINDOWS
-from warpglass.check.probe.uses import NOWHERE, Uses, is_in_algorithm
-from warpglass.codegen.body import Body, make, space_named, symbols_in, written
+from warpglass.check.probe.uses import Uses, is_in_algorithm
+from warpglass.codegen.body import NOWHERE, Body, make, space_named, symbols_in, window_of, written
 from warpglass.codegen.graphs import reachable
 from warpglass.codegen.operation import items_of
 from warpglass.ptx import ir
@@ -156,7 +155,7 @@ def _shadow(register: ir.Reg) -> ir.Reg:
 
 def _receive(load: ir.Instruction, place: ir.Address, pointer: ir.Reg) -> ir.Instruction:
     own = ir.Address(place.base, place.offset + 8 * items_of(load.operands[0]).index(pointer))
-    origin, window = _shadow(pointer), WINDOWS.get(space_named(load), 0)
+    origin, window = _shadow(pointer), window_of(load)
     return make(load, "check.received", origin, origin, pointer, own, window, guarded=True)
 
 

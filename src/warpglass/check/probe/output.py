@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from warpglass.abi.constants import WINDOWS
 from warpglass.check.probe.origins import Origins
 from warpglass.check.probe.sites import Sites
 from warpglass.check.probe.unset import Unset
 from warpglass.check.probe.uses import Uses
-from warpglass.codegen.body import Body, Statement, make, space_named
+from warpglass.codegen.body import Body, Statement, make
 from warpglass.ptx import ir
 
 NOTHING = ir.Group("{", ())
@@ -34,7 +33,3 @@ class Output:
 
 def addresses_of(at: ir.Instruction) -> list[ir.Address]:
     return [operand for operand in at.operands if isinstance(operand, ir.Address)]
-
-
-def window_of(at: ir.Instruction) -> int:
-    return WINDOWS.get(space_named(at), 0)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from warpglass.check.options import Traced
-from warpglass.check.probe.output import NOTHING, Output, window_of
+from warpglass.check.probe.output import NOTHING, Output
+from warpglass.codegen.body import window_of
 from warpglass.machine.faults import user_line
 from warpglass.ptx import ir
 

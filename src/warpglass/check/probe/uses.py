@@ -12,8 +12,6 @@ from warpglass.codegen.graphs import reachable
 from warpglass.machine.faults import is_library_file
 from warpglass.ptx import ir
 
-NOWHERE = ir.Instruction("mov", (), ())  # in place of the instruction that a new one takes its line from
-
 _ALGORITHM_FOLDER = re.compile(r"/(cub|thrust|cooperative_groups/details)/(?!helpers|sync|partitioning)")
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from warpglass.codegen.analysis.flow import Flow, Node, Register
-from warpglass.codegen.body import space_named
+from warpglass.codegen.body import ACCESSES, space_named
 from warpglass.codegen.graphs import reachable
 from warpglass.ptx import ir
 
 Root = int | str  # where a pointer comes from: the offset of a parameter, or the name of a variable
-_ACCESSES = frozenset({"ld", "ldu", "st", "atom", "red"})
 _ORDERED = frozenset({"volatile", "acquire", "release", "acq_rel", "mmio", "sys"})
 _ADDRESSING = frozenset({"add", "sub", "mul", "mad", "shl", "mov", "selp", "pick", "cvt", "cvta"})
 
@@ -20,13 +19,13 @@ def unordered_accesses(flow: Flow) -> list[Node]:
     effects = [node for node in flow.nodes() if node.definition and node.definition.effects]
     if any(block.poll for block in flow.blocks) or not all(map(_orders_nothing, effects)):
         return []
-    accesses = [node for node in effects if node.instruction.opcode in _ACCESSES]
+    accesses = [node for node in effects if node.instruction.opcode in ACCESSES]
     return [node for node in accesses if space_named(node.instruction) in ("global", "")]
 
 
 def _orders_nothing(node: Node) -> bool:
     at = node.instruction
-    return at.opcode in ("bar", "barrier") or (at.opcode in _ACCESSES and _ORDERED.isdisjoint(at.modifiers))
+    return at.opcode in ("bar", "barrier") or (at.opcode in ACCESSES and _ORDERED.isdisjoint(at.modifiers))
 
 
 def roots_of(accesses: list[Node], symbols: Sequence[str]) -> list[Root] | None:

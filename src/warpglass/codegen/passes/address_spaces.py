@@ -4,25 +4,24 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from warpglass.codegen.body import Body, in_space, read, space_named, written
+from warpglass.codegen.body import ACCESSES, Body, in_space, read, space_named, written
 from warpglass.ptx import ir
 
 _INTEGER, _UNKNOWN = "integer", "unknown"
 _ROUNDED = "rounded"  # divided on the way, as a pointer is to align it
-_ACCESSES = ("ld", "ldu", "st", "atom", "red")
 _PRIVATE_ACCESSES = (("local", "ld"), ("local", "st"), ("param", "ld"))
 _ARITHMETIC = frozenset({"mul", "shl", "shr", "cvt", "neg", "div", "rem"})
 NOT_LOCAL = "not_local"  # marks a generic load whose result is the same in lanes with the same address
 
 
 def infer_spaces(body: Body) -> None:
-    generic = [at for at in body.instructions() if at.opcode in _ACCESSES and not space_named(at)]
+    generic = [at for at in body.instructions() if at.opcode in ACCESSES and not space_named(at)]
     if not generic:
         return
     spaces = _pointer_spaces(body)
     has_local_pointers = "local" in spaces.values()
     for index, at in enumerate(body.statements):
-        if isinstance(at, ir.Label) or at.opcode not in _ACCESSES or space_named(at):
+        if isinstance(at, ir.Label) or at.opcode not in ACCESSES or space_named(at):
             continue
         base = next((operand.base for operand in at.operands if isinstance(operand, ir.Address)), None)
         if isinstance(base, ir.Symbol) and base.name in body.variables:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 
-from warpglass.codegen.body import STACK_POINTER, STACK_START, Body, jump_if, make
+from warpglass.codegen.body import NOWHERE, STACK_POINTER, STACK_START, Body, jump_if, make
 from warpglass.codegen.operation import items_of
 from warpglass.codegen.passes.call_graph import CallGraph
 from warpglass.codegen.passes.recursion import Recursion
@@ -20,7 +20,6 @@ from warpglass.ptx.module import Module
 
 DEEPEST_CALL = 150
 MOST_INSTRUCTIONS = 500_000
-_NOWHERE = ir.Instruction("mov", (), ())
 
 
 def inline_calls(module: Module, entry: str, block: tuple[int, int, int]) -> Body:
@@ -33,11 +32,11 @@ def inline_calls(module: Module, entry: str, block: tuple[int, int, int]) -> Bod
     for variable in (*function.header.signature.params, *function.variables):
         scope.declare(variable)
     inliner.copy(scope, None)
-    body.statements.append(make(_NOWHERE, "exit"))
-    start = [make(_NOWHERE, "mov.u32", STACK_POINTER, STACK_START)] if body.has_stack else []
+    body.statements.append(make(NOWHERE, "exit"))
+    start = [make(NOWHERE, "mov.u32", STACK_POINTER, STACK_START)] if body.has_stack else []
     for name, variable in body.variables.items():
         if variable.space == "local" and not body.origins[name].function and variable.size == 4:
-            start.append(make(_NOWHERE, "st.local.b32", ir.Address(ir.Symbol(name)), 0))  # a thread's last error
+            start.append(make(NOWHERE, "st.local.b32", ir.Address(ir.Symbol(name)), 0))  # a thread's last error
     body.statements[:0] = start
     return body
 
