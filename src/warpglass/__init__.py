@@ -8,7 +8,7 @@ import importlib
 TYPE_CHECKING = False  # Importing typing for this would double the time that the import takes.
 if TYPE_CHECKING:
     from warpglass.clients.activation import activate
-    from warpglass.errors import BuildError, CudaError, PtxError, UnsupportedError, WarpglassError
+    from warpglass.errors import BuildError, CudaError, DeviceError, PtxError, UnsupportedError, WarpglassError
     from warpglass.host.array import Array
     from warpglass.host.device import Device
     from warpglass.host.errors import ArgumentError, BuildWarning, NoHardwareError, SymbolError
@@ -27,6 +27,7 @@ __all__ = [
     "Checked",
     "CudaError",
     "Device",
+    "DeviceError",
     "Event",
     "FindingsError",
     "Kernel",
@@ -44,7 +45,7 @@ __all__ = [
 _HOMES = {
     "clients.activation": ("activate",),
     "clients.magic": ("load_ipython_extension",),
-    "errors": ("BuildError", "CudaError", "PtxError", "UnsupportedError", "WarpglassError"),
+    "errors": ("BuildError", "CudaError", "DeviceError", "PtxError", "UnsupportedError", "WarpglassError"),
     "host.array": ("Array",),
     "host.device": ("Device",),
     "host.errors": ("ArgumentError", "BuildWarning", "NoHardwareError", "SymbolError"),

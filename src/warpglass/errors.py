@@ -9,6 +9,10 @@ class PtxError(WarpglassError):
     """PTX or a fat binary is malformed, or past a stated limit."""
 
 
+class DeviceError(WarpglassError):
+    """A device's name is unknown, or its file is wrong."""
+
+
 class UnsupportedError(WarpglassError):
     """The program uses something that warpglass does not implement. The message names it."""
 

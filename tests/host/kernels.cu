@@ -1,5 +1,6 @@
 // The kernels of the Python API's tests, in one file so that nvcc runs few times.
 #include <cooperative_groups.h>
+#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@ struct Image { float* pixels; int width; float gain[2]; };
 struct Node { int value; Node* next; };
 struct OnlyOnHost { char letter; double weight; };
 enum class Mode : unsigned char { add, subtract };
+enum class Side : signed char { left = -1, right = 1 };
 
 __constant__ float factor = 3;
 __device__ int launches;
@@ -42,6 +44,9 @@ extern "C" __global__ void scalars(double* out, int8_t small, size_t large, bool
     double values[] = {(double)small, (double)large, (double)flag, __half2float(half), (double)mode, pair.x, pair.y};
     for (int i = 0; i < 7; i++) out[i] = values[i];
 }
+
+__global__ void store_bfloat(__nv_bfloat16* out, __nv_bfloat16 value) { *out = value; }
+__global__ void store_side(Side* out, Side value) { *out = value; }
 
 __global__ void drift(Particle* particles, Particle step) {
     Particle& particle = particles[global_index()];

@@ -25,7 +25,7 @@ int main(int count, char** arguments) {
     int number;
     while (scanf("%d", &number) == 1) show<<<1, 1>>>(number);
     cudaDeviceSynchronize();
-    if (count > 1) puts(getenv("WARPGLASS_HARDWARE") ? "real" : "virtual");
+    if (count > 1) puts(atoi(getenv("WARPGLASS_HARDWARE")) ? "real" : "virtual");
 }
 """
 
@@ -91,15 +91,45 @@ def test_measured_times_are_set_beside_predicted_ones(tmp_path):
     (tmp_path / "1.timings").write_text("8000 _Z4blurPf\n3000 [red]\n")
     (tmp_path / "2.timings").write_text("12000 _Z4blurPf\n99")
     side = comparison.Side(device="GPU", status=0, stdout="")
-    predicted = [{"name": "blur", "launches": 2, "time_us": 22.0}]
+    predicted = [{"kernel": "_Z4blurPf", "launches": 2, "time_us": 22.0}]
     result = comparison.compare(side, {**side, "status": 3}, predicted, timing.measured_us(tmp_path))
     text = io.StringIO()
     comparison.render(result, Console(file=text, width=100))
     rows = [" ".join(line.split()) for line in text.getvalue().splitlines()]
     assert not result["same"]
     assert "blur 2 11.0 µs 10.0 µs +10%" in rows
-    assert "[red] 0 / 1 - 3.00 µs -" in rows
+    assert "[red] 0 virtual, 1 real - 3.00 µs -" in rows
     assert "The exit status differs: 0 on the virtual GPU, 3 on the real one." in rows
+
+
+def test_overloads_have_a_row_each():
+    side = comparison.Side(device="GPU", status=0, stdout="")
+    predicted = [{"kernel": symbol, "launches": 1, "time_us": 2.0} for symbol in ("_Z1kPi", "_Z1kPf")]
+    result = comparison.compare(side, side, predicted, {"_Z1kPf": [5.0], "_Z1kPi": [3.0]})
+    assert {each["name"]: each["measured_us"] for each in result["kernels"]} == {"k(int*)": 3, "k(float*)": 5}
+
+
+def test_compare_says_what_its_predictions_leave_out_and_are_for(stand_in):
+    script = """
+import os, warpglass as wg
+gpu = wg.Device("t4")
+gpu.compile('__global__ void show() { printf("!"); }').show[1, 1]()
+gpu.synchronize()
+print(os.environ.get("WARPGLASS_EXACT_APPROX"), wg.Device.hardware().is_hardware)
+"""
+    result = programs.run(programs.source_file(script, "script.py"), command="compare", env=stand_in)
+    assert "virtual | !1 False" in result.stderr
+    assert "Times are predicted for Tesla T4" in result.stderr
+    assert "Times leave out printf" in result.stderr
+    assert "uncalibrated" not in result.stderr
+
+
+def test_an_executable_that_is_tied_to_the_virtual_gpu_is_refused(stand_in, tmp_path):
+    assert programs.call("warpglass-nvcc", programs.source_file(ECHO), "-o", tmp_path / "echo").status == 0
+    for command in (["run", "--hardware"], ["compare"]):
+        result = programs.warpglass(*command, tmp_path / "echo", env=stand_in)
+        assert result.status == 2
+        assert "was linked by warpglass-nvcc" in result.stderr
 
 
 def test_the_timer_keeps_records_across_a_reset_and_a_fork(tmp_path):

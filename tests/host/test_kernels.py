@@ -83,6 +83,33 @@ def test_every_kind_of_scalar(module):
     assert list(out) == [-128, 2**63, 1, 0.5, 1, 3, 4]
 
 
+@pytest.mark.parametrize(
+    ("value", "bits"), [(1, 0x3F80), (1 + 2**-8, 0x3F80), (-1 - 3 * 2**-8, 0xBF82), (np.nan, 0x7FFF)]
+)
+def test_a_bfloat_is_rounded_to_the_nearest_even(module, value, bits):
+    out = np.zeros(1, "u2")
+    module.store_bfloat[1, 1](out, value)
+    assert out[0] == bits
+
+
+def test_an_enum_may_be_signed(module):
+    out = np.zeros(1, "i1")
+    module.store_side[1, 1](out, -1)
+    assert out[0] == -1
+
+
+def test_a_tensor_that_will_not_be_shared_names_its_parameter(module):
+    class Unwilling:
+        def __dlpack_device__(self):
+            return (1, 0)
+
+        def __dlpack__(self, **options):
+            raise RuntimeError("it requires grad")
+
+    with pytest.raises(wg.ArgumentError, match=r"parameter 'y' .* cannot use this Unwilling: it requires grad"):
+        module.saxpy[1, 1](0, 1.0, None, Unwilling())
+
+
 def test_structs_are_structured_dtypes(device, module):
     particle = module.dtype("Particle")
     assert particle.names == ("tag", "position", "mass", "cells")

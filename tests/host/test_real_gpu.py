@@ -46,3 +46,18 @@ def test_tensors_are_shared_with_pytorch(real_gpu, kernels_file):
 )
 def test_a_clients_script_runs_unchanged(real_gpu, script, printed):
     assert programs.output(programs.TESTS / "clients" / "scripts" / script, "--hardware") == printed
+
+
+def test_cupy_shares_an_array(real_gpu):
+    array = real_gpu.array([1, 2, 3, 4], "i4")
+    shared = pytest.importorskip("cupy").asarray(array[::2])
+    assert (shared.data.ptr, shared.tolist()) == (array.address, [1, 3])
+
+
+def test_bfloat_and_pinned_tensors_are_arguments(real_gpu, kernels_file):
+    torch = pytest.importorskip("torch")
+    module = real_gpu.compile(kernels_file)
+    for place in (torch.Tensor.cuda, torch.Tensor.pin_memory, torch.Tensor.cpu):
+        tensor = place(torch.zeros(1, dtype=torch.bfloat16))
+        module.store_bfloat[1, 1](tensor, 1.5)
+        assert tensor.item() == 1.5

@@ -90,7 +90,7 @@ def test_so_does_a_timeout_and_the_wait_shows_progress(profile, fast):
 def test_events_report_the_predicted_time(profile):
     profiled = profile("timers")
     for printed, launch in zip(profiled.result.stdout.split(), profiled.report["launches"], strict=True):
-        assert 0 < float(printed) - launch["time_us"] < 10
+        assert -0.001 < float(printed) - launch["time_us"] < 10  # a launch that is already queued adds nothing
     assert profile("timers", "--clock", "real").result.stdout != profiled.result.stdout
 
 
@@ -127,3 +127,28 @@ def test_the_processes_of_a_command_are_merged(tmp_path):
         (1, 1, 256),
     ]
     assert second["start_us"] > first["start_us"] + first["time_us"]
+
+
+def test_a_forked_worker_leaves_its_profile(profile):
+    script = """
+import multiprocessing, warpglass as wg
+def work():
+    gpu = wg.Device()
+    gpu.compile("__global__ void nothing() {}").nothing[1, 1]()
+    gpu.synchronize()
+worker = multiprocessing.get_context("fork").Process(target=work)
+worker.start()
+worker.join()
+"""
+    profiled = profile("", program=programs.source_file(script, "script.py"))
+    assert [launch["name"] for launch in profiled.report["launches"]] == ["nothing"]
+
+
+def test_a_lost_profile_is_not_taken_for_an_empty_one(profile):
+    source = """
+    #include <unistd.h>
+    __global__ void nothing() {}
+    int main() { nothing<<<1, 1>>>(); cudaDeviceSynchronize(); _exit(0); }
+    """
+    (note,) = profile("", program=source).report["notes"]
+    assert "too abruptly" in note

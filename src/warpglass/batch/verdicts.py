@@ -15,6 +15,7 @@ _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 _BUILD_FAILURE = re.compile(r"^warpglass: could not (compile|link)", re.MULTILINE)
 _COMPILER_ERROR = re.compile(r"\berror\b|undefined reference|\*\*\*")
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)*+(.{1,300})", re.MULTILINE)
+_STOPPED = "warpglass: stopped the program after "
 _QUOTED_CHARACTERS = 60
 
 
@@ -24,7 +25,7 @@ def judge(task: Task, finished: Finished, report: dict[str, Any] | None) -> tupl
         return finished.breach.verdict, finished.breach.detail
     if status == REFUSED and _BUILD_FAILURE.search(stderr):
         return Verdict.BUILD_FAILED, first_error(stderr)
-    if status == TIMED_OUT:
+    if status == TIMED_OUT and _STOPPED in stderr:  # a program may return that status itself
         return Verdict.TIMEOUT, f"ran for more than {task.plan.limits.run_s:g} s"
     if report and report.get("findings"):
         kinds = Counter(finding["kind"] for finding in report["findings"])

@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import sys
 import weakref
 from collections.abc import Callable
+from types import ModuleType
 from typing import TYPE_CHECKING, Literal
 
 from warpglass import settings
@@ -66,6 +68,8 @@ def at_end(hook: Callable[[Ending], None]) -> None:
     hold locks for good: wait for nothing.
     """
     _hooks.append(hook)
+    if finalisers := sys.modules.get("multiprocessing.util"):  # its forked workers leave by os._exit
+        _end_with_worker(finalisers, os.getpid())
 
 
 def watch(engine: Engine) -> None:
@@ -130,6 +134,12 @@ def describe_bug(error: Exception) -> str:
         return "".join(traceback.format_exception(error))
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({place.filename}:{place.lineno}; WARPGLASS_TRACEBACK=1 shows more)"
+
+
+@functools.cache
+def _end_with_worker(finalisers: ModuleType, _process: int) -> None:
+    if finalisers.process.parent_process():
+        finalisers.Finalize(None, end, ["exit"], exitpriority=-sys.maxsize)
 
 
 @functools.cache

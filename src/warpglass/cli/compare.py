@@ -33,14 +33,15 @@ def compare(
     from rich.console import Console
 
     from warpglass.host.hardware import comparison, driver, timing
+    from warpglass.profile import assembly
 
     gpu = driver.find()
     if json_file:
         outputs.check_writable(json_file)
     spec = devices.load(device or settings.text("DEVICE") or comparison.most_like(gpu))
     program = (words or [], arguments.program_arguments(context))
-    virtual_job = launch.prepare(*program, device=spec.key, environment={"WARPGLASS_MODE": "profile"})
     real_job = launch.prepare_for_hardware(*program)
+    virtual_job = launch.prepare(*program, device=spec.key, environment=_virtual_settings())
     real_job = replace(real_job, environment={**real_job.environment, **timing.environment()})
 
     with _replayable_input() as given, tempfile.TemporaryFile() as ours, tempfile.TemporaryFile() as theirs:
@@ -51,16 +52,27 @@ def compare(
         given.seek(0)
         virtual, profile = run_profiled(virtual_job, timeout, (given, ours, None))
         _stop_unless_finished(virtual)
+        general = set(assembly.general_notes(devices.load(profile["device"]), profile))
         result = comparison.compare(
-            comparison.Side(device=spec.name, status=virtual.program_status, stdout=_text(ours)),
+            comparison.Side(device=profile["hardware"]["name"], status=virtual.program_status, stdout=_text(ours)),
             comparison.Side(device=gpu.name, status=real.program_status, stdout=_text(theirs)),
             profile["kernels"],
             measured,
+            [note for note in profile["notes"] if note not in general],
         )
     comparison.render(result, Console(stderr=True))
     if json_file:
         outputs.write(json_file, json.dumps(result) + "\n")
     raise typer.Exit(virtual.status if result["same"] else DIFFERENT)
+
+
+def _virtual_settings() -> dict[str, str]:
+    return {
+        "WARPGLASS_MODE": "profile",
+        "WARPGLASS_EXACT_APPROX": settings.text("EXACT_APPROX") or "1",  # a last bit would make the outputs differ
+        "WARPGLASS_HARDWARE": "0",
+        "WARPGLASS_COMPARING": "1",
+    }
 
 
 @contextlib.contextmanager

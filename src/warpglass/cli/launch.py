@@ -160,4 +160,6 @@ def _resolve(name: str, *, is_virtual: bool = True) -> list[str]:
         raise WarpglassError(f"{name}: no such file or command")
     if is_virtual:
         binaries.check_runnable(Path(path))
+    else:
+        binaries.check_free_of_warpglass(Path(path))
     return [path]

@@ -107,7 +107,9 @@ def run_profiled(
             outcome = launch.execute(job, folder, timeout=timeout, streams=streams)
         ending = {"how": outcome.ending, "status": outcome.program_status}
         lost = len(list(folder.glob("*.progress"))) - len(list(folder.glob("*.profile")))
-        notes = [f"{lost} process(es) ended too abruptly to leave a profile."] if lost > 0 else []
+        notes = (
+            [f"{lost} process(es) ended too abruptly to leave a profile, as by _exit or SIGKILL."] if lost > 0 else []
+        )
         parts = list(assembly.saved_parts(folder))
     device, mixture = _device_used(parts, job.environment["WARPGLASS_DEVICE"])
     return outcome, assembly.merge(devices.load(device), parts, ending, [*notes, *mixture])

@@ -10,15 +10,11 @@ from typing import Any
 
 from warpglass.devices.spec import DeviceSpec
 from warpglass.devices.tables import FieldError, read_table, suggest
-from warpglass.errors import WarpglassError
+from warpglass.errors import DeviceError
 
 BUILT_IN = ("h100", "a100", "t4", "rtx4090", "gk110", "gtx480", "g80")
 DATA_FOLDER = os.path.join(os.path.dirname(__file__), "data")
 LARGEST_FILE_BYTES = 1 << 20
-
-
-class DeviceError(WarpglassError):
-    """A device's name is unknown, or its file is wrong."""
 
 
 def names() -> tuple[str, ...]:

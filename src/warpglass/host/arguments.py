@@ -90,8 +90,10 @@ class Packer:
             self._put_integer(offset, 1, range(2), value)
         elif dtype.kind in "iu":
             count = 1 << 8 * dtype.itemsize
-            least = -count // 2 if dtype.kind == "i" else 0
-            self._put_integer(offset, dtype.itemsize, range(least, least + count), value)
+            least = -count // 2 if dtype.kind == "i" or wanted.is_enum else 0
+            self._put_integer(offset, dtype.itemsize, range(least, count if wanted.is_enum else least + count), value)
+        elif wanted.name.endswith("__nv_bfloat16") and isinstance(value, float | int | np.floating):
+            self._put_bfloat(offset, value)
         elif dtype.subdtype is not None:
             self._put_elements(offset, wanted, dtype, value)
         else:
@@ -122,6 +124,14 @@ class Packer:
         except OverflowError:
             raise ArgumentError(f"cannot hold {value}") from None
 
+    def _put_bfloat(self, offset: int, value: float | np.floating[Any]) -> None:
+        try:
+            (bits,) = struct.unpack("<I", struct.pack("<f", value))
+        except (OverflowError, struct.error):
+            raise ArgumentError(f"cannot hold {value}") from None
+        nearest_even = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
+        struct.pack_into("<H", self.data, offset, 0x7FFF if value != value else nearest_even)
+
     def _put_pointer(self, offset: int, pointee: CppType, value: object) -> None:
         if isinstance(value, Array):
             layout, owner = value._layout, value._buffer.context
@@ -130,15 +140,24 @@ class Packer:
                 raise ArgumentError(f"was given an array {whose}")
             _check_elements(pointee, layout.dtype, layout.is_contiguous)
             self.data[offset : offset + 8] = value.address.to_bytes(8, "little")
-        elif (host := dlpack.host_array(value)) is not None:
+        elif value is not None:
+            try:
+                self._put_foreign(offset, pointee, value)
+            except (BufferError, RuntimeError) as error:  # such as PyTorch's, for a tensor that requires grad
+                raise ArgumentError(f"cannot use this {_kind_of(value)}: {error}") from None
+
+    def _put_foreign(self, offset: int, pointee: CppType, value: object) -> None:
+        if (host := dlpack.host_array(value)) is not None:
             _check_elements(pointee, host.dtype, host.flags.c_contiguous)
             self.loans.append(Loan(offset, host, writes=host.flags.writeable and not pointee.is_const))
-        elif self.context.backend.hardware_ordinal is not None and hasattr(value, "__cuda_array_interface__"):
-            address, layout = dlpack.foreign_array(value.__cuda_array_interface__)
+        elif (interface := getattr(value, "__cuda_array_interface__", None)) is None:
+            raise ArgumentError(f"needs an array or None, not {_kind_of(value)}")
+        elif self.context.backend.hardware_ordinal is None:
+            raise ArgumentError(f"was given another GPU's {_kind_of(value)}; copy it with Device.array()")
+        else:
+            address, layout = dlpack.foreign_array(interface)
             _check_elements(pointee, layout.dtype, layout.is_contiguous)
             self.data[offset : offset + 8] = address.to_bytes(8, "little")
-        elif value is not None:
-            raise ArgumentError(f"needs an array or None, not {_kind_of(value)}")
 
     def _put_elements(self, offset: int, wanted: CppType, dtype: np.dtype[Any], value: object) -> None:
         element, count = wanted.element, dtype.shape[0]
@@ -184,8 +203,8 @@ def _check_elements(pointee: CppType, given: np.dtype[Any], is_contiguous: bool)
     if given.hasobject:
         raise ArgumentError("was given an array of Python objects")
     if wanted is not None and given != wanted and not cpp_types.can_hold(given, wanted):
-        is_text = pointee.name.removeprefix("const ") == "char" and given == np.uint8
-        if not is_text:
+        has_any_sign = pointee.is_enum or pointee.name.removeprefix("const ") == "char"
+        if not (has_any_sign and given.kind in "iu" and given.isnative and given.itemsize == wanted.itemsize):
             raise ArgumentError(f"needs an array of {wanted}, not {given}")
     if not is_contiguous:
         raise ArgumentError("needs a C-contiguous array, and this one is not contiguous; pass a copy")

@@ -149,6 +149,17 @@ class Array:
             raise BufferError("a device array can be shared where it is, or copied to the CPU")
         return self.numpy().__dlpack__(**options)
 
+    @property
+    def __cuda_array_interface__(self) -> dict[str, object]:
+        """Waits for the device. With this, CuPy and Numba share the memory of a real GPU's array."""
+        backend = self._buffer.context.live_backend("array")
+        if backend.hardware_ordinal is None:
+            raise AttributeError("__cuda_array_interface__: the array is not on a real GPU")
+        backend.synchronize()
+        strides = None if self._layout.is_contiguous else self._layout.strides
+        described = {"shape": self.shape, "strides": strides, "typestr": self.dtype.str, "descr": self.dtype.descr}
+        return {**described, "data": (self.address if self.size else 0, False), "version": 3}
+
     def _can_copy_directly(self, source: Array) -> bool:
         return (
             source._buffer.context is self._buffer.context
@@ -179,7 +190,7 @@ def to_host(values: Any) -> Any:
         return values.numpy()
     if isinstance(values, np.ndarray) or not hasattr(values, "__dlpack_device__"):
         return values
-    if values.__dlpack_device__()[0] == dlpack.CPU:
+    if dlpack.is_on_host(values):
         return np.from_dlpack(values)
     return np.from_dlpack(values, device="cpu")
 

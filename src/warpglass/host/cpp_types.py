@@ -31,6 +31,7 @@ class CppType:
     is_const: bool = False
     members: Mapping[str, CppType] = field(default_factory=dict)  # of a struct, where they are known
     element: CppType | None = None  # of an array
+    is_enum: bool = False  # the compiler does not say whether it is signed
 
     @property
     def is_known(self) -> bool:

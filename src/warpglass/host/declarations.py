@@ -66,7 +66,7 @@ def _convert(entry: Entry, enclosing: tuple[Entry, ...]) -> CppType:
         case Tag.BASE_TYPE if entry.get(Attribute.ENCODING) in _KINDS and size in (1, 2, 4, 8):
             return CppType(name, np.dtype(f"{_KINDS[entry.get(Attribute.ENCODING)]}{size}"))
         case Tag.ENUMERATION if size in (1, 2, 4, 8):
-            return CppType(name, np.dtype("u1" if size == 1 else f"i{size}"))
+            return CppType(name, np.dtype("u1" if size == 1 else f"i{size}"), is_enum=True)
         case Tag.POINTER | Tag.REFERENCE:
             pointee = _type_of(entry, inner)
             return CppType(f"{pointee.name}*", cpp_types.ADDRESS, pointee)

@@ -44,6 +44,8 @@ class Device:
     @classmethod
     def hardware(cls, ordinal: int = 0) -> Device:
         """A real GPU, through NVIDIA's driver. Raises NoHardwareError if there is none."""
+        if settings.switch("COMPARING"):  # the virtual half of `warpglass compare`
+            return cls()
         device = cls.__new__(cls)
         device._start(_real_backend(ordinal))
         return device

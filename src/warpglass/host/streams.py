@@ -64,11 +64,16 @@ def stream_handle(context: Context, stream: object) -> Handle:
         return stream._handle
     if stream is None or (isinstance(stream, int) and stream == 0):
         return None
-    raise ArgumentError(f"the stream must be a Stream or None, not {type(stream).__name__}")
+    raise ArgumentError(f"the stream must be None or one from Device.stream(), not {_type_name(stream)}")
 
 
 def _event_handle(context: Context, event: object) -> Handle:
     if not isinstance(event, Event):
-        raise ArgumentError(f"the event must be an Event, not {type(event).__name__}")
+        raise ArgumentError(f"the event must be a warpglass Event, not {_type_name(event)}")
     context.require_own(event._context, "event")
     return event._handle
+
+
+def _type_name(value: object) -> str:
+    """Other libraries have a Stream and an Event too."""
+    return f"{type(value).__module__}.{type(value).__name__}".removeprefix("builtins.")

@@ -36,15 +36,24 @@ def demangle(symbol: str) -> str:
 
 def readable(symbol: str) -> str:
     """A kernel's name with its template arguments, but without its result and parameters."""
-    name, depth = demangle(symbol), 0
+    name = _split_parameters(demangle(symbol))[0]
     if from_numba := _NUMBA_NAME.match(name):
         return from_numba[1]
+    return _HIDDEN_NAMESPACE.sub("", name.removeprefix("void "))
+
+
+def with_parameters(symbol: str) -> str:
+    """The readable name, told apart from its overloads."""
+    return readable(symbol) + _HIDDEN_NAMESPACE.sub("", _split_parameters(demangle(symbol))[1])
+
+
+def _split_parameters(name: str) -> tuple[str, str]:
+    depth = 0
     for index in range(len(name) - 1, 0, -1) if name.endswith(")") else ():
         depth += {")": 1, "(": -1}.get(name[index], 0)
         if not depth:
-            name = name[:index]
-            break
-    return _HIDDEN_NAMESPACE.sub("", name.removeprefix("void "))
+            return name[:index], name[index:]
+    return name, ""
 
 
 def brief(symbol: str) -> str:

@@ -56,6 +56,8 @@ class Accountant:
             notes[f"{name} spills {spilled} bytes of registers, which its counts and time leave out."] = None
         if plan.launches_kernels:
             notes[f"Kernels that {name} launches from the device are not profiled."] = None
+        if plan.prints:
+            notes["Times leave out printf, which adds tens of microseconds to a launch that calls it."] = None
         if kernel.module.ptx.debug:
             notes["The program was built with -G, so these are the figures of unoptimised code."] = None
 

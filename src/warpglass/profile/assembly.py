@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +67,7 @@ def saved_parts(folder: Path) -> Iterator[Profile]:
     return (json.loads(path.read_text()) for path in sorted(folder.glob("*.profile")))
 
 
-def merge(spec: DeviceSpec, parts: Iterable[Profile], ending: dict[str, Any], notes: Iterable[str] = ()) -> Profile:
+def merge(spec: DeviceSpec, parts: Iterable[Profile], ending: dict[str, Any], notes: Sequence[str] = ()) -> Profile:
     """The processes follow one another on the timeline, as if each had the device to itself."""
     ledger = Ledger()
     for process, part in enumerate(part for part in parts if part["timeline"] or part["notes"]):
@@ -86,7 +86,9 @@ def merge(spec: DeviceSpec, parts: Iterable[Profile], ending: dict[str, Any], no
     profile = bare_profile(spec, ledger)
     profile["ending"] = ending
     profile["advice"] = sorted([*ledger.advice(), *_launch_advice(spec, profile)], key=lambda item: -item["saving_us"])
-    profile["notes"] += [*notes, *_notes(spec, profile)]
+    profile["notes"] += notes
+    if profile["launches"] or not notes:  # a process that left no profile may have launched some
+        profile["notes"] += general_notes(spec, profile)
     details = (launch["detail"] for launch in profile["launches"] if launch["detail"] is not None)
     files = sorted({line["file"] for detail in details for line in detail["lines"]})
     profile["sources"] = {file: text for file in files if (text := _source(file)) is not None}
@@ -115,7 +117,8 @@ def _launch_advice(spec: DeviceSpec, profile: Profile) -> Iterator[Advice]:
             )
 
 
-def _notes(spec: DeviceSpec, profile: Profile) -> Iterator[str]:
+def general_notes(spec: DeviceSpec, profile: Profile) -> Iterator[str]:
+    """Those that follow from the figures. The others say what the figures leave out."""
     launches = profile["launches"]
     if not launches:
         yield "The program launched no kernel."

@@ -54,7 +54,7 @@ def render_changes(profile: Profile, console: Console) -> None:
 
 
 def _totals(profile: Profile) -> str:
-    parts = ["No kernel was launched"]
+    parts = ["No launch was profiled"]
     if profile["launch_count"]:
         parts = [f"{duration(profile['kernel_time_us'])} in {counted(profile['launch_count'], 'launch', 'launches')}"]
     if profile["copy_time_us"]:

@@ -1,4 +1,4 @@
-"""Recognises executables that were built for a real GPU in a way that warpglass cannot get underneath."""
+"""Recognises executables that are tied to the wrong GPU: to a real one, or to the virtual one."""
 
 import mmap
 import re
@@ -8,15 +8,27 @@ from pathlib import Path
 from warpglass.errors import UnsupportedError
 
 _REBUILD = (
-    "Rebuild it with warpglass-nvcc in place of nvcc (`make NVCC=warpglass-nvcc`), or with CUDA 13's "
-    "`nvcc -cudart shared -gencode arch=compute_75,code=compute_75`."
+    "Rebuild it with warpglass-nvcc in place of nvcc (`make NVCC=warpglass-nvcc`, if the Makefile has that "
+    "variable), or with CUDA 13's `nvcc -cudart shared -gencode arch=compute_75,code=compute_75`."
 )
+_OUR_RUNTIME = re.compile(r"NEEDED +/.*/libraries/[0-9a-f]+/libcudart\.so")
 
 
 def check_runnable(executable: Path) -> None:
     """Raises UnsupportedError, saying how to rebuild. A program with no device code passes."""
     if _mentions_device_code(executable) and (problems := _problems(executable)):
         raise UnsupportedError(f"cannot run {executable}: {', and '.join(problems)}. {_REBUILD}")
+
+
+def check_free_of_warpglass(executable: Path) -> None:
+    """Raises UnsupportedError if it would use the virtual GPU, whatever the library search path says."""
+    if not _mentions_device_code(executable):
+        return
+    headers = subprocess.run(["objdump", "-p", executable], capture_output=True).stdout.decode(errors="replace")
+    if _OUR_RUNTIME.search(headers):
+        raise UnsupportedError(
+            f"{executable} was linked by warpglass-nvcc, so it can use only the virtual GPU; name its sources instead"
+        )
 
 
 def _mentions_device_code(executable: Path) -> bool:

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from warpglass.ptx.module import Module as Ptx
 
 _JIT_ERROR_LOG, _JIT_ERROR_LOG_BYTES = 5, 6  # CUjit_option
-_MAX_DYNAMIC_SHARED_BYTES = 8  # CUfunction_attribute
+_MAX_THREADS, _MAX_DYNAMIC_SHARED_BYTES = 0, 8  # CUfunction_attribute
 _LOG_BYTES = 8192
+_REFUSALS = ("cudaErrorInvalidValue", "cudaErrorLaunchOutOfResources", "cudaErrorCooperativeLaunchTooLarge")
 
 
 @dataclass
@@ -132,7 +133,10 @@ class HardwareBackend(Backend):
     def prepare(self, module: _Module, entry: str, configuration: Configuration) -> Start:
         function = self._result("cuModuleGetFunction", c_void_p, module.handle, entry.encode())
         if configuration.shared_bytes > self._result("cuFuncGetAttribute", c_int, _MAX_DYNAMIC_SHARED_BYTES, function):
-            self._call("cuFuncSetAttribute", function, _MAX_DYNAMIC_SHARED_BYTES, configuration.shared_bytes)
+            try:
+                self._call("cuFuncSetAttribute", function, _MAX_DYNAMIC_SHARED_BYTES, configuration.shared_bytes)
+            except CudaError as error:
+                raise self._explained(error, function, configuration) from None
         offsets = [parameter.offset for parameter in signatures.parameters_of(module.ptx.headers[entry])]
         shape = (*configuration.grid, *configuration.block, configuration.shared_bytes)
 
@@ -141,10 +145,13 @@ class HardwareBackend(Backend):
             pointers = (c_void_p * len(offsets))(*(ctypes.addressof(packed) + offset for offset in offsets))
             for own, lent, size, _ in module.mirrors:
                 self.copy(own, lent, size, stream)
-            if configuration.cooperative:
-                self._call("cuLaunchCooperativeKernel", function, *shape, stream, pointers)
-            else:
-                self._call("cuLaunchKernel", function, *shape, stream, pointers, None)
+            try:
+                if configuration.cooperative:
+                    self._call("cuLaunchCooperativeKernel", function, *shape, stream, pointers)
+                else:
+                    self._call("cuLaunchKernel", function, *shape, stream, pointers, None)
+            except CudaError as error:
+                raise self._explained(error, function, configuration) from None
             for own, lent, size, is_writable in module.mirrors:
                 if is_writable:
                     self.copy(lent, own, size, stream)
@@ -180,6 +187,18 @@ class HardwareBackend(Backend):
 
     def elapsed_ms(self, start: _Resource, end: _Resource) -> float:
         return float(self._result("cuEventElapsedTime_v2", c_float, start, end))
+
+    def _explained(self, error: CudaError, function: int, configuration: Configuration) -> CudaError:
+        """The driver does not say which limit a launch is past."""
+        if error.name not in _REFUSALS:
+            return error
+        most_threads = self._result("cuFuncGetAttribute", c_int, _MAX_THREADS, function)
+        return CudaError(
+            error.name,
+            f"the {self.name} refused a grid of {configuration.grid} blocks of {configuration.block} threads, with "
+            f"{configuration.shared_bytes} bytes of dynamic shared memory; a block of this kernel may have "
+            f"{most_threads} threads",
+        )
 
     def _own_variable(self, module: _Module, name: str) -> int:
         return int(self._result("cuModuleGetGlobal_v2", c_uint64, None, module.handle, name.encode()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, TypedDict
 
@@ -10,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 from warpglass import devices, settings
-from warpglass.machine.names import readable
+from warpglass.machine import names
 from warpglass.report import terminal, wording
 
 if TYPE_CHECKING:
@@ -56,16 +57,41 @@ def most_like(gpu: Gpu) -> str:
 
 
 def compare(
-    virtual: Side, hardware: Side, predicted: Sequence[Kernel], measured: Mapping[str, Sequence[float]] | None
+    virtual: Side,
+    hardware: Side,
+    predicted: Sequence[Kernel],
+    measured: Mapping[str, Sequence[float]] | None,
+    omissions: Sequence[str] = (),
 ) -> Comparison:
-    """Kernels are matched by readable name: the PTX name of one with internal linkage differs between builds."""
+    """`omissions` are the profile's notes on what its predictions leave out."""
+    kernels = _matched(predicted, measured or {})
+    notes = list(omissions)
+    if measured is None and kernels:
+        notes.append("No kernel was measured: CUPTI did not start in the program, which may not have used the GPU.")
+    if any(kernel["predicted_us"] is None for kernel in kernels):
+        notes.append("Kernels that only the real GPU reports, such as those inside cuBLAS, have no prediction.")
+    if virtual["device"] != hardware["device"]:
+        notes.append(f"Times are predicted for {virtual['device']}, and measured on {hardware['device']}.")
+    same = (virtual["stdout"], virtual["status"]) == (hardware["stdout"], hardware["status"])
+    return Comparison(format=FORMAT, same=same, virtual=virtual, hardware=hardware, kernels=kernels, notes=notes)
+
+
+def _matched(predicted: Sequence[Kernel], measured: Mapping[str, Sequence[float]]) -> list[KernelTimes]:
+    """By C++ name: the PTX name of a kernel with internal linkage differs between builds."""
+    signatures = {names.with_parameters(kernel["kernel"]): names.readable(kernel["kernel"]) for kernel in predicted}
+    overloads = Counter(signatures.values())
+
+    def name_of(symbol: str) -> str:
+        return names.with_parameters(symbol) if overloads[names.readable(symbol)] > 1 else names.readable(symbol)
+
     predictions: dict[str, tuple[int, float]] = {}
     for kernel in predicted:
-        launches, time_us = predictions.get(kernel["name"], (0, 0.0))
-        predictions[kernel["name"]] = (launches + kernel["launches"], time_us + kernel["time_us"])
+        name = name_of(kernel["kernel"])
+        launches, time_us = predictions.get(name, (0, 0.0))
+        predictions[name] = (launches + kernel["launches"], time_us + kernel["time_us"])
     measurements: dict[str, list[float]] = {}
-    for entry, times in (measured or {}).items():
-        measurements.setdefault(readable(entry), []).extend(times)
+    for symbol, times in measured.items():
+        measurements.setdefault(name_of(symbol), []).extend(times)
 
     kernels = []
     for name in {**predictions, **measurements}:
@@ -79,13 +105,7 @@ def compare(
                 measured_us=sum(times) / len(times) if times else None,
             )
         )
-    notes = []
-    if measured is None and kernels:
-        notes.append("No kernel was measured: CUPTI did not start in the program.")
-    if virtual["device"] != hardware["device"]:
-        notes.append(f"Times are predicted for {virtual['device']}, and measured on {hardware['device']}.")
-    same = (virtual["stdout"], virtual["status"]) == (hardware["stdout"], hardware["status"])
-    return Comparison(format=FORMAT, same=same, virtual=virtual, hardware=hardware, kernels=kernels, notes=notes)
+    return kernels
 
 
 def render(comparison: Comparison, console: Console) -> None:
@@ -100,7 +120,7 @@ def render(comparison: Comparison, console: Console) -> None:
         console.print()
         console.print(_table(comparison["kernels"]))
     else:
-        terminal.say(console, "No kernel was launched.")
+        terminal.say(console, "No launch was timed.")
     for note in comparison["notes"]:
         terminal.say(console, note)
 
@@ -130,8 +150,8 @@ def _table(kernels: Sequence[KernelTimes]) -> Table:
         predicted, measured = kernel["predicted_us"], kernel["measured_us"]
         launches = f"{kernel['launches']:,}"
         if measured is not None and kernel["measured_launches"] != kernel["launches"]:
-            launches += f" / {kernel['measured_launches']:,}"
+            launches += f" virtual, {kernel['measured_launches']:,} real"
         times = ["-" if time is None else wording.duration(time) for time in (predicted, measured)]
         error = f"{predicted / measured - 1:+.0%}" if predicted and measured else "-"
-        table.add_row(terminal.text(kernel["name"]), launches, *times, error)
+        table.add_row(terminal.text(names.shortened(kernel["name"])), launches, *times, error)
     return table

@@ -66,3 +66,4 @@ class Plan(TypedDict):
     groups: list[GroupPlan]
     branches: list[BranchPlan]
     launches_kernels: bool
+    prints: bool

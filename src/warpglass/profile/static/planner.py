@@ -37,8 +37,11 @@ class Places:
 
 class Planner:
     def __init__(self, body: Body, timing: Timing, registers: int) -> None:
-        launches = any("launch_device" in each.modifiers for each in body.instructions())
-        self.plan = Plan(lines=[], regions=[], sites=[], groups=[], branches=[], launches_kernels=launches)
+        names = {each.name for each in body.instructions()}
+        launches, prints = "native.launch_device" in names, "native.vprintf" in names
+        self.plan = Plan(
+            lines=[], regions=[], sites=[], groups=[], branches=[], launches_kernels=launches, prints=prints
+        )
         self.places = Places()
         self._timing, self._registers = timing, registers
         self._line_numbers: dict[tuple[str, int], int] = {}
