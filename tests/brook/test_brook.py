@@ -227,6 +227,7 @@ def test_compiler_errors_are_on_the_python_line():
         ("void f(out float b<>) {}", "must begin with `kernel`"),
         ("reduce void f(int a<>, reduce float r<>) {}", "'r' must have the input's type, int"),
         ("reduce void f(int a<>, out int r<>) {}", "one `reduce` parameter"),
+        ("struct P { float a, zw; }; kernel void f(out float b<>) {}", "cannot be called zw"),
         ("/* kernel", "never ends"),
     ],
 )
@@ -241,3 +242,8 @@ def test_syntax_errors_are_on_the_files_line(tmp_path, text, message):
 def test_writing_to_an_input_suggests_out():
     with pytest.raises(brook.BrookError, match="declare it `out`"):
         brook.compile("kernel void copy(float a<>, float b<>) { b = a; }")
+
+
+def test_an_error_quotes_swizzles_as_they_were_written():
+    with pytest.raises(brook.BrookError, match=r"b\.yx = a\.xyz;"):
+        brook.compile("kernel void f(float3 a<>, out float2 b<>) { b.yx = a.xyz; }")

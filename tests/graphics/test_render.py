@@ -174,6 +174,7 @@ def test_a_missing_material_is_a_warning(tmp_path, library, warning):
         ("m.stl", trimesh.creation.box().export(file_type="stl")[:200], "cut short"),
         ("m.glb", trimesh.creation.box().export(file_type="glb")[:200], "not a valid glTF"),
         ("m.gltf", "{", "not a valid glTF"),
+        ("m.gltf", '{"extensionsRequired": ["a", "KHR_draco_mesh_compression"]}', "needs KHR_draco_mesh_compression"),
         ("m.fbx", "x", "must end in one of"),
         ("m.obj", None, "No such file"),
     ],
@@ -218,12 +219,25 @@ def test_bad_options_are_refused_before_anything_is_written(tmp_path, output, si
     assert path.read_text().startswith(CORNERS)
 
 
+def polygon_file(kind, outline):
+    if kind == "obj":
+        return "".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 5 6 7 8\n"
+    header = PLY.partition("0 0 0")[0].replace("vertex 3", "vertex 8")
+    if kind == "binary.ply":
+        body = np.pad(outline, [(0, 0), (0, 1)]).astype("<f4").tobytes() + b"\x08" + np.arange(8, dtype="<i4").tobytes()
+        return header.replace("ascii", "binary_little_endian").encode() + body
+    rows = "".join(f"{x} {y} 0\n" for x, y in outline) + "8 0 1 2 3 4 5 6 7\n"
+    return header.replace("face 1", "face 2") + rows + "3 0 0 0\n" if kind == "mixed.ply" else header + rows
+
+
+@pytest.mark.parametrize("kind", ["obj", "ply", "mixed.ply", "binary.ply"])
 @pytest.mark.parametrize("start", range(8))
 @pytest.mark.parametrize("step", [1, -1])
-def test_a_concave_polygon_keeps_its_area_and_winding(tmp_path, start, step):
+def test_a_concave_polygon_keeps_its_area_and_winding(tmp_path, kind, start, step):
     outline = np.roll([(0, 0), (3, 0), (3, 2), (2, 2), (2, 1), (1, 1), (1, 2), (0, 2)], start, axis=0)[::step]
-    text = "".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 5 6 7 8\n"
-    triangles = reading.read_scene(written(tmp_path / "u.obj", text), print).to_mesh().triangles
+    triangles = (
+        reading.read_scene(written(tmp_path / f"u.{kind}", polygon_file(kind, outline)), print).to_mesh().triangles
+    )
     areas = step * np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 2] / 2
     assert (areas >= 0).all()
     assert areas.sum() == 5

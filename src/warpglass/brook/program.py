@@ -10,6 +10,8 @@ from warpglass.errors import BuildError
 from warpglass.host.device import Device
 from warpglass.host.errors import SymbolError
 
+_TRANSLATED_SWIZZLE = re.compile(r"\b(?:swizzle|mask)<([0-3](?:, [0-3])*)>\(\)")
+
 
 class Program:
     """What `compile` returns. A kernel is `program.name` or `program["name"]`; `cuda` is the translation."""
@@ -68,4 +70,6 @@ def _in_brooks_terms(message: str) -> str:
     text = "\n".join(f"{file}:{line}: {description}" for file, line, description in errors) or message
     text = re.sub(r"brook::Vector<(float|int|double|bool), (\d)>", r"\1\2", text)
     text = text.replace("modifiable lvalue", "modifiable lvalue; to write to a stream, declare it `out`")
+    text = _TRANSLATED_SWIZZLE.sub(lambda call: "".join("xyzw"[int(each)] for each in call[1].split(", ")), text)
+    text = re.sub(r"\n +\^$", "", text, flags=re.MULTILINE)  # its column is the translation's
     return re.sub(r"\bbrook::(program::)?", "", text)

@@ -1,5 +1,6 @@
 """Turns each Brook kernel into a device function, in place, so that every line keeps its number."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -59,12 +60,25 @@ class _Rewriter:
         for index, token in enumerate(tokens):
             if _REAL_LITERAL.fullmatch(token.text) and not has_doubles:
                 self._replacements[token] = f"{token.text}f"
+            elif token.text == "struct":
+                self._check_fields(tokens, index)
             elif index and tokens[index - 1].text == "." and _SWIZZLE.fullmatch(token.text):
                 is_written = index + 1 < len(tokens) and _ASSIGNMENT.fullmatch(tokens[index + 1].text)
                 if is_written and len(set(token.text)) < len(token.text):
                     raise error_at(self._source, token, f".{token.text} writes one component twice")
                 components = ", ".join(str("xyzw".index(letter)) for letter in token.text)
                 self._replacements[token] = f"{'mask' if is_written else 'swizzle'}<{components}>()"
+
+    def _check_fields(self, tokens: Sequence[Token], struct: int) -> None:
+        """Types are not known here, so `.xy` is always a swizzle."""
+        for opener in range(struct + 1, min(struct + 3, len(tokens))):
+            if tokens[opener].text == "{":
+                body = tokens[opener : closer(self._source, tokens, opener)]
+                for before, token in itertools.pairwise(body):
+                    if _SWIZZLE.fullmatch(token.text) and before.text != ".":
+                        raise error_at(
+                            self._source, token, f"a field cannot be called {token.text}, which is a swizzle"
+                        )
 
     def rewrite_kernel(self, definition: Definition) -> list[Parameter]:
         """Returns the streams whose positions the function takes after its own parameters."""

@@ -15,6 +15,7 @@ import trimesh
 from PIL import Image
 
 from warpglass.graphics.errors import GraphicsError
+from warpglass.graphics.models import ply
 from warpglass.graphics.models.obj import PlainObj
 
 Warn = Callable[[str], None]
@@ -30,6 +31,7 @@ _IGNORED_IN_GLTF = {
     "sparse accessors": rb'"sparse"\s*:',
     "texture transforms": rb'"KHR_texture_transform"',
 }
+_COMPRESSED_GLTF = rb'"extensionsRequired"\s*:\s*\[[^\]]*"(\w+_compression)"'
 _MERGED_LIBRARY = "<materials>"
 _MOST_WORDS = 16  # in a file name that follows options
 
@@ -48,16 +50,20 @@ def read_scene(path: Path, warn: Warn) -> trimesh.Scene:
     if suffix == ".obj":
         data = _plain_obj(data, assets, warn)
     elif suffix == ".ply":
-        _check_ply_length(data)
+        ply.check_length(data)
     elif suffix == ".stl":
         data = _plain_stl(data)
     else:
-        _warn_of_gltf_features(data, warn)
+        _check_gltf_features(data, warn)
     try:
         with _complaints_passed_to(warn):
-            return trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, process=False)  # type: ignore[arg-type]
+            scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, process=False)  # type: ignore[arg-type]
     except Exception as error:  # trimesh raises whatever its parser runs into
         raise GraphicsError(f"it is not a valid {_FORMATS[suffix]} file ({type(error).__name__}: {error})") from None
+    for geometry in scene.geometry.values() if suffix == ".ply" else ():
+        if isinstance(geometry, trimesh.Trimesh):
+            ply.recut_concave_polygons(geometry)
+    return scene
 
 
 def _read_file(path: Path) -> bytes:
@@ -120,16 +126,6 @@ def _plain_obj(data: bytes, assets: _Assets, warn: Warn) -> bytes:
     return plain.text(_MERGED_LIBRARY).encode()
 
 
-def _check_ply_length(data: bytes) -> None:
-    """trimesh would take what there is of a text file that was cut short."""
-    header, found, body = data.partition(b"end_header")
-    if found and re.search(rb"format\s+ascii", header):
-        promised = sum(map(int, re.findall(rb"^element\s+\S+\s+(\d{1,18})", header, re.MULTILINE)))
-        present = len(body.strip().splitlines())
-        if present < promised:
-            raise GraphicsError(f"it is cut short: the header promises {promised} rows, and there are {present}")
-
-
 def _plain_stl(data: bytes) -> bytes:
     """trimesh takes a binary file for text unless its length is exact, and needs text to be UTF-8."""
     length = _STL_HEADER_BYTES + _STL_FACE_BYTES * int.from_bytes(data[80:_STL_HEADER_BYTES], "little")
@@ -140,9 +136,11 @@ def _plain_stl(data: bytes) -> bytes:
     return data.decode(errors="replace").encode()
 
 
-def _warn_of_gltf_features(data: bytes, warn: Warn) -> None:
+def _check_gltf_features(data: bytes, warn: Warn) -> None:
     is_binary = data.startswith(b"glTF")
     description = data[20 : 20 + int.from_bytes(data[12:16], "little")] if is_binary else data
+    if compression := re.search(_COMPRESSED_GLTF, description):
+        raise GraphicsError(f"it needs {compression[1].decode()}, which is not supported; export it uncompressed")
     for feature, pattern in _IGNORED_IN_GLTF.items():
         if re.search(pattern, description):
             warn(f"its {feature} are not supported, and are ignored")
