@@ -46,11 +46,11 @@ void read_texture(const std::vector<float> &squares) {
     DeviceArray<float> out(4 * ENTRIES);
     from_texture<<<1, 4 * ENTRIES>>>(texture, out);
     const auto samples = out.to_host();
+    printf("from 1 to 4 by texture: %g %g %g %g %g\n", samples[4], samples[5], samples[6], samples[7], samples[8]);
     for (int i = 0; i < 4 * ENTRIES; i++) {
         float left = squares[i / 4], right = squares[std::min(i / 4 + 1, ENTRIES - 1)];
         require(samples[i] == left + (right - left) * (i % 4) / 4);
     }
-    printf("from 1 to 4 by texture: %g %g %g %g %g\n", samples[4], samples[5], samples[6], samples[7], samples[8]);
 
     CHECK(cudaDestroyTextureObject(texture));
     CHECK(cudaFreeArray(array));

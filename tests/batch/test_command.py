@@ -151,6 +151,7 @@ def test_a_bad_submission_costs_only_its_own_row(tmp_path):
     sleep = "import time; time.sleep(600)"
     cases = {
         "hang.py": (sleep, "timeout", 124),
+        "quick.py": ("raise SystemExit(124)", "failed", 124),
         "crash.py": ("import os; os.abort()", "crashed", 134),
         "flood.py": ("while True: print('x' * 100)", "output-limit", 137),
         "litter.py": (f"open('big', 'wb').write(bytes(3_000_000)); {sleep}", "output-limit", 137),

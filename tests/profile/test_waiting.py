@@ -11,6 +11,11 @@ __global__ void meet(int* counts) {
     cooperative_groups::this_grid().sync();
     if (blockIdx.x + threadIdx.x == 0) counts[1] = counts[0];
 }
+__global__ void drain(int* next, int tasks, float* out) {
+    for (int task = atomicAdd(next, 1); task < tasks; task = atomicAdd(next, 1)) {
+        for (int step = 0; step < 1000; step++) out[task] = out[task] * 0.5f + 1;
+    }
+}
 __global__ void search(volatile int* values, int* found) {
     int at = 0;
 #pragma unroll 1
@@ -39,3 +44,12 @@ def test_a_loop_that_moves_on_is_counted_in_full(gpu):
     with gpu.profile() as profiled:
         gpu.compile(SOURCE).search[1, 1](gpu.array(np.arange(100) == 99, "i4"), gpu.zeros(1, "i4"))
     assert profiled.launches[0].metrics[LOADS] == 100
+
+
+def test_a_queue_with_fewer_tasks_than_warps_is_shared_out_too(gpu):
+    drain = gpu.compile(SOURCE).drain
+    with gpu.profile() as profiled:
+        for tasks in (500, 2000):
+            drain[1000, 1](gpu.zeros(1, "i4"), tasks, gpu.zeros(tasks))
+    few, many = profiled.launches
+    assert few.time_us < many.time_us

@@ -75,7 +75,7 @@ class TestTerminal:
         assert said in printed(profile_text.render, without_launches(profile) | {"ending": ending})
 
     def test_no_launch(self, profile):
-        assert printed(profile_text.render, without_launches(profile)).splitlines()[1:] == ["No kernel was launched."]
+        assert printed(profile_text.render, without_launches(profile)).splitlines()[1:] == ["No launch was profiled."]
 
     def test_users_text_stays_text(self, profile):
         text = printed(profile_text.render, with_awkward_text(profile), 300)
@@ -207,7 +207,7 @@ class TestPage:
         copies = [span for span in profile["timeline"] if span["bytes"]]
         for timeline in ([], copies):
             page = open_page(profile_html.render(without_launches(profile) | {"timeline": timeline}))
-            assert "No kernel was launched" in page.inner_text("main")
+            assert "No launch was profiled" in page.inner_text("main")
         assert page.wait_for_selector("#timeline .span")
 
     def test_a_baseline_is_shown(self, profile, open_page):

@@ -116,8 +116,9 @@ def is_library_file(path: str) -> bool:
 
 @functools.cache
 def _library_folders() -> tuple[str, ...]:
-    ours = os.path.join(os.path.dirname(installation.__file__), "include")
-    return ("/usr/include/", "/usr/lib/", "/usr/local/cuda", ours, str(cache.preferred_root() / "toolkits"))
+    package = os.path.dirname(os.path.dirname(installation.__file__))
+    ours = (os.path.join(package, part, "include") for part in ("toolchain", "graphics", "brook"))
+    return ("/usr/include/", "/usr/lib/", "/usr/local/cuda", *ours, str(cache.preferred_root() / "toolkits"))
 
 
 def _triple(index: Dim3) -> str:

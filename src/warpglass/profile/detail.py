@@ -121,19 +121,20 @@ def _occupancy(work: Work, prediction: Prediction) -> schema.Occupancy:
 def _time_by_warps(work: Work) -> tuple[list[schema.LatencyPoint], int | None]:
     """The same work, in enough blocks of the same size to keep so many warps on every multiprocessor."""
     shape = work.shape
-    most = max(shape.spec.max_warps_per_sm // shape.warps_per_block, 1)
+    most = min(max(shape.spec.max_warps_per_sm // shape.warps_per_block, 1), shape.spec.max_blocks_per_sm)
 
     def predict_with(resident: int) -> Prediction:
         blocks = max(shape.blocks, resident * shape.spec.multiprocessors)
         return predict(with_more_blocks(work, replace(shape, blocks=blocks, most_resident=resident)))
 
-    counts = sorted({shape.resident, *np.geomspace(1, most, CURVE_POINTS).round().astype(int).tolist()})
+    present = min(shape.resident, shape.blocks_on_busiest_sm)
+    counts = sorted({present, shape.resident, *np.geomspace(1, most, CURVE_POINTS).round().astype(int).tolist()})
     predictions = {count * shape.warps_per_block: predict_with(count) for count in counts}
     points = [schema.LatencyPoint(warps_per_sm=warps, time_us=round(p.time_us, 3)) for warps, p in predictions.items()]
-    fullest = predictions[max(predictions)]
-    if fullest.bottleneck == LATENCY:
+    best = min(predictions.values(), key=lambda each: each.time_us)  # with little work, more blocks only cost time
+    if best is predictions[max(predictions)] and best.bottleneck == LATENCY:
         return points, None
-    return points, next(warps for warps, each in predictions.items() if each.time_us <= HIDDEN * fullest.time_us)
+    return points, next(warps for warps, each in predictions.items() if each.time_us <= HIDDEN * best.time_us)
 
 
 def _placement(work: Work, measured: Measurement, prediction: Prediction) -> list[schema.Placement]:

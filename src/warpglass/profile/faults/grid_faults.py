@@ -36,7 +36,7 @@ def _small_grid(work: Work) -> Fault:
         cause = f"The grid uses {shape.blocks} of {spec.multiprocessors} multiprocessors, with one block on each."
     else:
         warps, room = shape.warps / spec.multiprocessors, shape.resident * shape.warps_per_block
-        cause = f"The grid fills {warps:.0f} of each multiprocessor's {room} places for warps: too few to hide latency."
+        cause = f"The grid gives each multiprocessor {warps:.0f} warps, too few to hide latency; {room} would fit."
     cure = f"Share the work among more threads: about {shape.wave_blocks:,} such blocks fill the device."
     without = with_more_blocks(work, replace(shape, blocks=shape.wave_blocks))
     return Fault("occupancy", [], cause, cure, without, least_share=0.4)  # sharing work out has costs of its own

@@ -230,9 +230,17 @@ class Planner:
         self.plan["branches"].append(branch)
 
     def _first_line(self, positions: list[int], branch: ir.Instruction) -> int:
-        file, own = self.plan["lines"][self._line(branch)]
-        lines = (self.plan["lines"][self._line(self._steps[position].instruction)] for position in positions)
-        return next((line for name, line in lines if name == file and line != own), own)
+        """In the branch's own function: what was inlined there stands at its call."""
+        own = user_line(branch.source)
+        if own is None:
+            return 0
+        for position in positions:
+            source = self._steps[position].instruction.source
+            while source and source.inlined_at != own.inlined_at:
+                source = source.inlined_at
+            if source and source.file == own.file and source.line not in (0, own.line):
+                return source.line
+        return own.line
 
     def _reachable(self, start: int, stop: int, limit: int = 256) -> set[int]:
         """The nearest regions that can follow, without passing through `stop`."""

@@ -67,13 +67,15 @@ function showOccupancyCurve(hardware, occupancy, { id, title, steps, now, write 
   show(id, chart.element);
 }
 
-function showLatency(hardware, occupancy) {
+function showLatency(hardware, launch, occupancy) {
   const points = occupancy.time_by_warps.map((point) => [point.warps_per_sm, point.time_us]);
   const needed = occupancy.warps_to_hide_latency;
-  const now = occupancy.warps_per_sm;
-  const timeNow = interpolated(points, now);
+  const room = occupancy.warps_per_sm;
+  const blocks = launch.grid.reduce((product, length) => product * length);
+  const now = Math.min(room, (Math.ceil(blocks / hardware.multiprocessors) * room) / (occupancy.blocks_per_sm || 1));
+  const timeNow = launch.time_us;
   // With very few warps the time is so long that it would flatten the rest of the curve.
-  const ceiling = Math.min(greatest(points.map(([, time]) => time)) * 1.1, timeNow * 6) || 1;
+  const ceiling = Math.min(greatest([timeNow, ...points.map(([, time]) => time)]) * 1.1, timeNow * 6) || 1;
   const unit = timeUnit(ceiling);
   const chart = new Chart({
     width: byId("latency").clientWidth,
@@ -97,17 +99,11 @@ function showLatency(hardware, occupancy) {
 
   const verdict =
     needed === null
-      ? `Even ${hardware.max_warps_per_sm} warps cannot hide this kernel's latency.`
-      : `It takes ${counted(needed, "warp")} to hide the latency, and there is room for ${now}.`;
+      ? `Even ${points.at(-1)?.[0] ?? room} warps cannot hide this kernel's latency.`
+      : `It takes ${counted(needed, "warp")} to hide the latency, and there is room for ${room}.`;
+  const supply = now < room ? ` The grid supplies ${now}.` : "";
   const average = ` On average ${number(occupancy.achieved_warps_per_sm)} are resident.`;
-  show("latency", chart.element, caption(verdict, average));
-}
-
-function interpolated(points, x) {
-  const index = points.findIndex(([across]) => across >= x);
-  if (index <= 0) return points.at(index)?.[1] ?? 0;
-  const [[x0, y0], [x1, y1]] = [points[index - 1], points[index]];
-  return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
+  show("latency", chart.element, caption(verdict, supply, average));
 }
 
 // The part of a falling curve that is under the ceiling.

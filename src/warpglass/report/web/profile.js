@@ -90,7 +90,7 @@ class ProfilePage {
     if (!detail) return;
     showBounds(launch, detail);
     showRoofline(profile, launch, (other) => this.chooseLaunch(other));
-    showLatency(profile.hardware, detail.occupancy);
+    showLatency(profile.hardware, launch, detail.occupancy);
     showOccupancy(profile.hardware, launch, detail.occupancy);
     showPlacement(profile.hardware, launch, detail);
   }

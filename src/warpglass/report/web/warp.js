@@ -176,7 +176,7 @@ function branchFigure(branch, width) {
   const left = 92;
   const pitch = (width - left) / LANES.length;
   const lanesOf = (mask) => LANES.filter((lane) => (mask >>> lane) & 1);
-  const sideName = (line, otherwise) => (line ? `to line ${line}` : otherwise);
+  const sideName = (line, otherwise) => (line && branch.taken_line !== branch.other_line ? `to line ${line}` : otherwise);
   const steps = [
     { name: "arriving", lanes: lanesOf(branch.active), style: "arriving" },
     { name: sideName(branch.taken_line, "taken"), lanes: lanesOf(branch.active & branch.taken), style: "" },
