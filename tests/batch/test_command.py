@@ -176,7 +176,7 @@ def test_a_bad_submission_costs_only_its_own_row(tmp_path):
     with (tmp_path / "out.csv").open(newline="") as stream:
         assert list(csv.reader(stream))[-2][:3] == ["'=1+1 [red]&<.py", "7", "failed"]
     suite = ElementTree.parse(tmp_path / "out.xml").find("testsuite")
-    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["9", "6", "1"]
+    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["10", "7", "1"]
     assert suite[-2].get("name") == "=1+1 [red]&<.py"
 
 

@@ -236,6 +236,11 @@ class TestPage:
         page.reload()
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
+    def test_a_notebook_may_lay_the_page_out_after_loading_it(self, profile, open_page):
+        page = open_page(f'<!DOCTYPE html><div style="width: 0">{notebook.embed(profile_html.render(profile))}</div>')
+        page.evaluate("document.querySelector('div').style.width = '1000px'")
+        page.frame_locator("iframe").locator("#latency svg").wait_for()
+
     def test_users_text_stays_text_in_a_notebook_too(self, profile, open_page):
         page = open_page("<!DOCTYPE html>" + notebook.embed(profile_html.render(with_awkward_text(profile))))
         frame = page.frame_locator("iframe")

@@ -96,4 +96,10 @@ class ProfilePage {
   }
 }
 
-new ProfilePage(JSON.parse(byId("overview").textContent));
+// A notebook may load its frame before giving it any width.
+function startOnceLaidOut() {
+  if (document.documentElement.offsetWidth) new ProfilePage(JSON.parse(byId("overview").textContent));
+  else requestAnimationFrame(startOnceLaidOut);
+}
+
+startOnceLaidOut();
