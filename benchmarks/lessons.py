@@ -5,11 +5,11 @@ python benchmarks/lessons.py [--hardware] [NUMBER...]
 
 import argparse
 import re
-import subprocess
 import sys
-from pathlib import Path
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+from measuring import HERE, WARPGLASS, measure
+
+EXAMPLES = HERE.parent / "examples"
 REPEATS = 20
 LEAST_SHARE_OF_COPY = 0.85
 BOUND_BY_MEMORY = ("06-transpose", "07-maximum")
@@ -25,11 +25,9 @@ def timed_lessons(numbers):
 
 def output_of(folder, size, hardware):
     (source,) = folder.glob("*.cu")
-    command = ["run", "--hardware", source, "--", size, str(REPEATS)] if hardware else ["profile", source, "--", size]
-    result = subprocess.run([sys.executable, "-m", "warpglass", *command], capture_output=True, text=True)
-    if result.returncode:
-        sys.exit(f"lessons.py: {source.name} failed:\n{result.stderr}")
-    return result.stdout
+    if hardware:
+        return measure(WARPGLASS, "run", "--hardware", source, "--", size, str(REPEATS)).output
+    return measure(WARPGLASS, "profile", "--quiet", source, "--", size).output
 
 
 def keeps_up_with_copy(output):

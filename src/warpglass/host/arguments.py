@@ -16,6 +16,7 @@ from warpglass.host.cpp_types import CppType
 from warpglass.host.errors import ArgumentError
 from warpglass.host.signatures import Parameter
 from warpglass.host.staging import Loan
+from warpglass.libraries import blas
 
 # The struct module's code for each of NumPy's.
 _CODES = {
@@ -126,11 +127,10 @@ class Packer:
 
     def _put_bfloat(self, offset: int, value: float | np.floating[Any]) -> None:
         try:
-            (bits,) = struct.unpack("<I", struct.pack("<f", value))
+            single = np.frombuffer(struct.pack("<f", value), np.float32)
         except (OverflowError, struct.error):
             raise ArgumentError(f"cannot hold {value}") from None
-        nearest_even = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
-        struct.pack_into("<H", self.data, offset, 0x7FFF if value != value else nearest_even)
+        blas.store(np.frombuffer(self.data, blas.BFLOAT16, 1, offset), single)
 
     def _put_pointer(self, offset: int, pointee: CppType, value: object) -> None:
         if isinstance(value, Array):

@@ -127,8 +127,8 @@ def _time_by_warps(work: Work) -> tuple[list[schema.LatencyPoint], int | None]:
         blocks = max(shape.blocks, resident * shape.spec.multiprocessors)
         return predict(with_more_blocks(work, replace(shape, blocks=blocks, most_resident=resident)))
 
-    present = min(shape.resident, shape.blocks_on_busiest_sm)
-    counts = sorted({present, shape.resident, *np.geomspace(1, most, CURVE_POINTS).round().astype(int).tolist()})
+    spread = np.geomspace(1, most, CURVE_POINTS).round().astype(int).tolist()
+    counts = sorted({shape.slots_used, shape.resident, *spread})
     predictions = {count * shape.warps_per_block: predict_with(count) for count in counts}
     points = [schema.LatencyPoint(warps_per_sm=warps, time_us=round(p.time_us, 3)) for warps, p in predictions.items()]
     best = min(predictions.values(), key=lambda each: each.time_us)  # with little work, more blocks only cost time
@@ -144,8 +144,7 @@ def _placement(work: Work, measured: Measurement, prediction: Prediction) -> lis
     end, slot_of, start_of = place(durations, shape.wave_blocks)
     per_row, scale = shape.blocks / len(durations), (prediction.time_us - prediction.overhead_us) / end
     bars = min(-(-len(durations) // shape.wave_blocks), MOST_BARS_IN_A_SLOT)
-    slots_used = min(shape.resident, shape.blocks_on_busiest_sm)
-    sm_step = -(-min(sms, shape.blocks) * slots_used * bars // MOST_PLACEMENTS)
+    sm_step = -(-min(sms, shape.blocks) * shape.slots_used * bars // MOST_PLACEMENTS)
     shown = np.flatnonzero(slot_of % sms % sm_step == 0)
     shown = shown[np.argsort(slot_of[shown], kind="stable")]
     placed = []

@@ -12,7 +12,7 @@ from warpglass.codegen.values import F32, PRED, PTR, U32, U64, WARP, Value, conc
 from warpglass.profile.native import layout, library
 from warpglass.profile.static.accesses import Access
 from warpglass.profile.static.planner import Places
-from warpglass.profile.static.waiting import uncounted_rounds, wait_loops
+from warpglass.profile.static.waiting import uncounted_rounds
 from warpglass.ptx import ir
 
 PATH_WORDS = 4
@@ -20,14 +20,13 @@ PATH_WORDS = 4
 
 def insert_probes(body: Body, places: Places) -> None:
     statements: list[Statement] = []
-    waits = wait_loops(body.statements)
     for position, at in enumerate(body.statements):
         if isinstance(at, ir.Instruction):
             if position in places.regions:
                 statements.append(make(at, "profile.region", places.regions[position]))
             statements += [_access_probe(number, access) for number, access in places.groups.get(position, ())]
-            if position in waits:
-                statements += uncounted_rounds(body, body.statements[waits[position] : position + 1])
+            if position in places.waits:
+                statements += uncounted_rounds(body, places.waits[position])
                 continue
             if position in places.branches and at.guard is not None:
                 name = "profile.branch.not" if at.guard_negated else "profile.branch"

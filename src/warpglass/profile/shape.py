@@ -49,6 +49,11 @@ class Shape:
         return math.ceil(self.blocks / self.spec.multiprocessors)
 
     @property
+    def slots_used(self) -> int:
+        """Blocks that the busiest multiprocessor holds at once."""
+        return min(self.resident, self.blocks_on_busiest_sm)
+
+    @property
     def mean_rounds(self) -> float:
         """How many blocks a multiprocessor that has any runs one after another, if blocks are alike."""
         full_waves, left_over = divmod(self.blocks, self.wave_blocks)

@@ -75,6 +75,7 @@ def work_of(plan: KernelPlan, shape: Shape, measured: Measurement, traffic: Traf
         passes = measured.atomic_passes
         return float(np.add.reduceat(passes, np.arange(0, len(passes), int(4 * lines))).max()) if len(passes) else 0
 
+    sector_passes = most_passes(1 / 4)
     return Work(
         plan=plan,
         shape=shape,
@@ -88,8 +89,8 @@ def work_of(plan: KernelPlan, shape: Shape, measured: Measurement, traffic: Traf
         far_share=traffic.far_share,
         busiest_line_passes=most_passes(1),
         busiest_group_passes=most_passes(shape.spec.timing.atomic_group_lines),
-        busiest_sector_passes=most_passes(1 / 4),
-        balance=_balance(plan, shape, measured, executions),
+        busiest_sector_passes=sector_passes,
+        balance=_balance(plan, shape, measured.block_costs, executions, sector_passes),
     )
 
 
@@ -148,17 +149,19 @@ def place(durations: NDArray[np.int64], slots: int) -> tuple[int, NDArray[np.int
     return library.function("place_blocks")(address(durations), len(durations), slots, *scratch), slot_of, start_of
 
 
-def _has_work_queue(plan: KernelPlan, shape: Shape, measured: Measurement, executions: Floats) -> bool:
+def _has_work_queue(plan: KernelPlan, shape: Shape, executions: Floats, busiest_sector_passes: float) -> bool:
     """Warps that fetch their work with an atomic share it out evenly on a GPU, but not on our few threads."""
     fetches = executions[plan.site_region[plan.is_atomic & plan.is_waited_for & (plan.space == "global")]]
     # A loop's first fetch is often a site of its own, and then only the two together outnumber the warps.
-    share_a_counter = measured.atomic_passes.max(initial=0) >= fetches.sum()
+    share_a_counter = busiest_sector_passes >= fetches.sum()
     return bool((fetches > shape.warps).any() or (share_a_counter and fetches.sum() > shape.warps))
 
 
-def _balance(plan: KernelPlan, shape: Shape, measured: Measurement, executions: Floats) -> Balance:
-    ended = measured.block_costs[measured.block_costs[:, layout.PATH_INSTRUCTIONS] > 0]
-    if not len(ended) or _has_work_queue(plan, shape, measured, executions):
+def _balance(
+    plan: KernelPlan, shape: Shape, block_costs: NDArray[np.int64], executions: Floats, busiest_sector_passes: float
+) -> Balance:
+    ended = block_costs[block_costs[:, layout.PATH_INSTRUCTIONS] > 0]
+    if not len(ended) or _has_work_queue(plan, shape, executions, busiest_sector_passes):
         return Balance(1, 1, 1, 1, 1, 1)
     mean_block, mean_warp = ended.mean(axis=0), executions @ plan.weights / shape.warps
     durations = ended[:, layout.PATH_CYCLES] + ended[:, layout.PATH_STALLS]

@@ -11,7 +11,7 @@ from warpglass.alignment import pack
 from warpglass.codegen.body import Body
 from warpglass.devices.spec import Timing
 from warpglass.machine.faults import user_line
-from warpglass.profile.static import costs, flow, loops, schedule
+from warpglass.profile.static import costs, flow, loops, schedule, waiting
 from warpglass.profile.static.accesses import Access, block_accesses
 from warpglass.profile.static.facts import Facts, results_of
 from warpglass.profile.static.folding import Folder
@@ -33,6 +33,7 @@ class Places:
     regions: dict[int, int] = field(default_factory=dict)
     groups: dict[int, list[tuple[int, Access]]] = field(default_factory=lambda: defaultdict(list))
     branches: dict[int, int] = field(default_factory=dict)
+    waits: dict[int, list[ir.Instruction]] = field(default_factory=dict)  # instead, the loop that is counted once
 
 
 class Planner:
@@ -56,6 +57,7 @@ class Planner:
         self._module = body.module
         self._library_calls = {self._line(each) for each in body.instructions() if costs.starts_library_function(each)}
         self._blocks = flow.basic_blocks(body.statements)
+        self.places.waits = waiting.wait_loops(body.statements, self._blocks)
         accesses = [block_accesses(body.statements, block.positions, self._facts) for block in self._blocks]
         for access in (access for found in accesses for access in found):
             self._attach(access)

@@ -5,38 +5,33 @@ How often they go round depends on this machine's scheduler and says nothing of 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from warpglass.codegen.body import CONTROL, Body, Statement, make, read, space_named, with_operands, written
+from warpglass.codegen.body import Body, Statement, make, read, space_named, with_operands, written
+from warpglass.profile.static.flow import BasicBlock
 from warpglass.ptx import ir
 
 _ORDERED = frozenset({"volatile", "relaxed", "acquire"})
 _WORK = frozenset({"st", "red", "atom", "bar", "barrier", "cp", "native"})
 
 
-def wait_loops(statements: Sequence[Statement]) -> dict[int, int]:
-    """The position of each one's branch, with that of its label."""
-    found: dict[int, int] = {}
-    start, label = 0, None  # of the straight code that leads here
-    for position, statement in enumerate(statements):
-        if isinstance(statement, ir.Label):
-            start, label = position, ir.Symbol(statement.name)
-        elif statement.opcode in CONTROL:
-            if statement.guard and statement.operands == (label,):
-                loop = [each for each in statements[start : position + 1] if isinstance(each, ir.Instruction)]
-                if _only_waits(loop):
-                    found[position] = start
-            label = None
+def wait_loops(statements: Sequence[Statement], blocks: Sequence[BasicBlock]) -> dict[int, list[ir.Instruction]]:
+    """The instructions of each, by the position of its branch."""
+    found = {}
+    for block in blocks:
+        if block.is_conditional and block.target in block.labels:
+            loop = [at for position in block.positions if isinstance(at := statements[position], ir.Instruction)]
+            if _only_waits(loop):
+                found[block.positions[-1]] = loop
     return found
 
 
-def uncounted_rounds(body: Body, loop: Sequence[Statement]) -> Iterator[Statement]:
+def uncounted_rounds(body: Body, loop: Sequence[ir.Instruction]) -> list[Statement]:
     """What stands in for the loop's branch: the rounds after the first, in a copy that has no probes."""
-    _, *steps, branch = loop
-    assert isinstance(branch, ir.Instruction)
+    *steps, branch = loop
     again, done = body.new_label(), body.new_label()
     repeat = with_operands(branch, (ir.Symbol(again.name),))
-    yield from (repeat, make(branch, "bra", ir.Symbol(done.name)), again, *steps, repeat, done)
+    return [repeat, make(branch, "bra", ir.Symbol(done.name)), again, *steps, repeat, done]
 
 
 def _only_waits(loop: Sequence[ir.Instruction]) -> bool:
