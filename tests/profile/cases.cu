@@ -137,6 +137,7 @@ void tour(float* in, float* out) {
 void timers(float* in, float* out) {
     cudaEvent_t start, stop;
     cudaEventCreate(&start), cudaEventCreate(&stop);
+    cudaDeviceSynchronize();  // Behind earlier work, a launch's own call would take no time between the events.
     for (int pitch : {32, 33}) {
         float ms;
         cudaEventRecord(start), columns<<<1024, 256>>>(out, pitch), cudaEventRecord(stop);

@@ -90,7 +90,7 @@ def test_so_does_a_timeout_and_the_wait_shows_progress(profile, fast):
 def test_events_report_the_predicted_time(profile):
     profiled = profile("timers")
     for printed, launch in zip(profiled.result.stdout.split(), profiled.report["launches"], strict=True):
-        assert -0.001 < float(printed) - launch["time_us"] < 10  # a launch that is already queued adds nothing
+        assert 0 < float(printed) - launch["time_us"] < 10
     assert profile("timers", "--clock", "real").result.stdout != profiled.result.stdout
 
 
