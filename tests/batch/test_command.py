@@ -112,6 +112,8 @@ def test_a_class_is_graded_with_a_shared_harness(tmp_path):
             "class/bob.cu": "__global__ void twice(int* v) {\n v[i] *= 2; }",
             "class/cy/Makefile": "CC = /absent/bin/nvcc -DSTEP=2\nlab: lab.cu\n\t$(CC) -arch=sm_70 -o $@ $<\n",
             "class/cy/lab.cu": '#include "main.cu"\n__global__ void twice(int* v) { v[threadIdx.x] += STEP; }',
+            "class/ed/Makefile": "lab: lab.cu\n\t@/absent/bin/nvcc -o $@ $<\n",
+            "class/ed/lab.cu": '#include "main.cu"\n__global__ void twice(int* v) { v[threadIdx.x] *= 2; }',
             "class/di/Makefile": "all:\n\t@echo 'lab.cu: error: none yet'; false\n",
         },
     )
@@ -123,6 +125,7 @@ def test_a_class_is_graded_with_a_shared_harness(tmp_path):
         ("class/bob.cu", "build-failed", 2),
         ("class/cy", "wrong-output", 0),
         ("class/di", "build-failed", 2),
+        ("class/ed", "passed", 0),
     ]
     assert results["class/ada.cu"]["stdout"] == "2 4 6 8\n"
     assert "bob.cu(2)" in results["class/bob.cu"]["detail"]

@@ -18,16 +18,13 @@ from pathlib import Path
 from typing import Any
 
 from warpglass import __version__
-from warpglass.batch import verdicts
+from warpglass.batch import makefiles, verdicts
 from warpglass.batch.confinement import Confinement, Finished
-from warpglass.batch.submissions import MAKEFILES
 from warpglass.batch.task import REFUSED, Result, Task, Verdict
 from warpglass.capi.build import library_folder
 from warpglass.errors import WarpglassError
 from warpglass.toolchain import cache, room, toolkit
 
-# A variable's name and the flags that follow, as in `CC = /usr/local/cuda/bin/nvcc -O2`
-_NVCC_BY_PATH = re.compile(rb"^(\w+)[ \t]*[:?]?=[ \t]*\S*/nvcc\b([^#\\\r\n]*)", re.MULTILINE)
 _REPORTING_S = 30  # for warpglass to start, and to write its report after it has stopped the program
 
 
@@ -90,7 +87,7 @@ class _Attempt:
         for name, file in self._task.files.items():
             path = self._root / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(file.data)
+            path.write_bytes(makefiles.with_nvcc_from_path(file.data) if makefiles.is_makefile(name) else file.data)
             path.chmod(0o755 if file.is_executable else 0o644)
             os.utime(path, ns=(written_ns, written_ns))  # The order of writing must not matter to make.
         (self._folder / "stdin").write_bytes(self._task.stdin)
@@ -113,9 +110,6 @@ class _Attempt:
             "NVCC": "nvcc",
         }
         overrides = [f"{name}={home}" for name in ("CUDA_PATH", "CUDA_HOME", "CUDA_DIR")]
-        for name, file in self._task.files.items():
-            if name in MAKEFILES:
-                overrides += [os.fsdecode(b"%s=nvcc%s" % found) for found in _NVCC_BY_PATH.findall(file.data)]
         built = self._execute(["make", *overrides], Path(os.devnull), self._plan.limits.build_s)
         return dataclasses.replace(built, stdout=b"", stderr=built.stdout + built.stderr)
 

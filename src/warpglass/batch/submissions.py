@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from warpglass.batch import makefiles
 from warpglass.batch.task import File, Plan, Task
 from warpglass.errors import WarpglassError
 from warpglass.toolchain.options import SOURCE_SUFFIXES
 
 MOST_BYTES = 256 * 2**20  # of one submission, and of the shared files
 _PLACEHOLDER = re.compile(r"\{(name)?\}")
-MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', re.MULTILINE)
 _MAY_BE_WORK = re.compile(r"\.(cu|cu\.txt|c|cc|cpp|py|ipynb|zip|tar|tgz|gz|bz2|xz|7z|rar)$", re.IGNORECASE)
 _OBJECT_MAGIC = (b"\x7fELF", b"!<arch>\n")
@@ -81,7 +81,7 @@ class Packer:
         return found
 
     def _is_made(self, folder: Path) -> bool:
-        return _has_makefile(folder) or any(name in self._shared for name in MAKEFILES)
+        return _has_makefile(folder) or any(name in self._shared for name in makefiles.NAMES)
 
     def _sources_for(self, path: Path) -> list[str]:
         if path.name in self._shared:
@@ -104,7 +104,7 @@ class Packer:
 
 
 def _has_makefile(folder: Path) -> bool:
-    return any(os.path.isfile(folder / name) for name in MAKEFILES)
+    return any(os.path.isfile(folder / name) for name in makefiles.NAMES)
 
 
 def _is_built(file: File) -> bool:
