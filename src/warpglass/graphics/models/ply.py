@@ -15,6 +15,7 @@ from warpglass.graphics.errors import GraphicsError
 from warpglass.graphics.models import polygons
 
 _CORNER_LISTS = ("vertex_indices", "vertex_index")
+_UV_PROPERTY = re.compile(rb"^(property\s.*[ \t])([stuv]|texture_[uv]|texcoord)(?=\s*$)", re.MULTILINE)
 
 
 def check_length(data: bytes) -> None:
@@ -25,6 +26,19 @@ def check_length(data: bytes) -> None:
         present = len(body.strip().splitlines())
         if present < promised:
             raise GraphicsError(f"it is cut short: the header promises {promised} rows, and there are {present}")
+
+
+def without_unused_uvs(data: bytes) -> bytes:
+    """trimesh drops the colours of a mesh that has texture coordinates, even if the file names no texture."""
+    header, end, body = data.partition(b"end_header")
+    if b"texturefile" in header.lower():
+        return data
+    return _UV_PROPERTY.sub(rb"\1unused_\2", header) + end + body
+
+
+def has_uvs_by_face(data: bytes) -> bool:
+    """Only then need trimesh split the vertices, which parts them from their normals."""
+    return re.search(rb"\stexcoord\s", data.partition(b"end_header")[0]) is not None
 
 
 def recut_concave_polygons(mesh: trimesh.Trimesh) -> None:

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
+from typing import Any
 from urllib.parse import unquote
 
 import trimesh
@@ -47,17 +48,20 @@ def read_scene(path: Path, warn: Warn) -> trimesh.Scene:
     if not data.strip():
         raise GraphicsError("the file is empty")
     assets = _Assets(path.parent, warn)
+    options: dict[str, Any] = {"process": False}
     if suffix == ".obj":
         data = _plain_obj(data, assets, warn)
     elif suffix == ".ply":
         ply.check_length(data)
+        data = ply.without_unused_uvs(data)
+        options["fix_texture"] = ply.has_uvs_by_face(data)
     elif suffix == ".stl":
         data = _plain_stl(data)
     else:
         _check_gltf_features(data, warn)
     try:
         with _complaints_passed_to(warn):
-            scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, process=False)  # type: ignore[arg-type]
+            scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, **options)  # type: ignore[arg-type]
     except Exception as error:  # trimesh raises whatever its parser runs into
         raise GraphicsError(f"it is not a valid {_FORMATS[suffix]} file ({type(error).__name__}: {error})") from None
     for geometry in scene.geometry.values() if suffix == ".ply" else ():
@@ -116,14 +120,20 @@ def _plain_obj(data: bytes, assets: _Assets, warn: Warn) -> bytes:
             texts.append(assets.get(library).decode("utf-8-sig", errors="replace"))
         except OSError:
             continue
-    merged = "\n".join(texts)
-    assets.library = merged.encode()
-    defined = {" ".join(name.split()) for name in re.findall(r"^\s*newmtl\s(.*)", merged, re.MULTILINE)}
-    if missing := sorted(plain.materials - defined):
+    defined = _materials_by_name("\n".join(texts))
+    # trimesh would open the textures of the others too.
+    assets.library = "\n".join(text for name, text in defined.items() if name in plain.materials).encode()
+    if missing := sorted(plain.materials - defined.keys()):
         warn(f"no material named {', '.join(map(repr, missing[:5]))}; using a plain colour")
     if plain.skipped_lines:
         warn(f"{plain.skipped_lines} polyline(s) are not drawn")
     return plain.text(_MERGED_LIBRARY).encode()
+
+
+def _materials_by_name(library: str) -> dict[str, str]:
+    lines = "\n".join(library.splitlines())
+    materials = re.split(r"^[ \t]*newmtl[ \t]", lines, flags=re.MULTILINE | re.IGNORECASE)[1:]
+    return {" ".join(text.partition("\n")[0].split()): f"newmtl {text}" for text in materials}
 
 
 def _plain_stl(data: bytes) -> bytes:
