@@ -132,6 +132,17 @@ def test_an_executable_that_is_tied_to_the_virtual_gpu_is_refused(stand_in, tmp_
         assert "was linked by warpglass-nvcc" in result.stderr
 
 
+def test_a_command_that_ran_kernels_on_the_virtual_gpu_does_not_pass_for_a_real_run(tmp_path):
+    assert programs.call("warpglass-nvcc", programs.source_file(ECHO), "-o", tmp_path / "echo").status == 0
+    (tmp_path / "lib").symlink_to(library_folder())  # a driver that is not known to be ours
+    environment = {"WARPGLASS_DRIVER": str(tmp_path / "lib" / "libcuda.so.1")}
+    for command in (["run", "--hardware"], ["compare"]):
+        result = programs.warpglass(*command, "--", "sh", "-c", "echo 1 | ./echo", cwd=tmp_path, env=environment)
+        assert result.status == 2
+        assert "kernels ran on the virtual GPU, not the real one" in result.stderr
+    assert programs.warpglass("run", "--hardware", "--", "true", env=environment).status == 0
+
+
 def test_the_timer_keeps_records_across_a_reset_and_a_fork(tmp_path):
     source, mock = Path(__file__).with_name("mock_cupti.c"), tmp_path / "mock"
     built = programs.call("gcc", source, f"-I{nvcc.include_folder()}", "-rdynamic", "-ldl", "-o", mock)

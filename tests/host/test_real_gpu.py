@@ -54,6 +54,26 @@ def test_cupy_shares_an_array(real_gpu):
     assert (shared.data.ptr, shared.tolist()) == (array.address, [1, 3])
 
 
+def test_numba_shares_an_array(real_gpu):
+    script = """
+import warpglass as wg
+from numba import cuda
+
+@cuda.jit
+def twice(values):
+    values[cuda.grid(1)] *= 2
+
+gpu = wg.Device.hardware()
+ours = gpu.array([1, 2, 3, 4], "i4")
+twice[1, 4](ours)
+theirs = cuda.to_device(ours.numpy())
+gpu.compile("__global__ void bump(int* v) { v[threadIdx.x]++; }").bump[1, 4](theirs)
+gpu.synchronize()
+print(ours.numpy(), theirs.copy_to_host())
+"""
+    assert programs.output(programs.source_file(script, "script.py"), "--hardware") == "[2 4 6 8] [3 5 7 9]\n"
+
+
 def test_bfloat_and_pinned_tensors_are_arguments(real_gpu, kernels_file):
     torch = pytest.importorskip("torch")
     module = real_gpu.compile(kernels_file)

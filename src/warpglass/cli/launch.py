@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from warpglass import devices, settings
+from warpglass.capi import process
 from warpglass.capi.build import library_folder
 from warpglass.cli import messages, supervision
 from warpglass.clients import adapters
@@ -24,12 +25,17 @@ Streams = tuple[IO[bytes] | None, IO[bytes] | None, IO[bytes] | None]
 _COMPILER_INPUTS = (*options.SOURCE_SUFFIXES, ".o", ".a")
 # The program's own handlers have explained the rest, or the user sent them.
 _UNEXPLAINED_SIGNALS = (signal.SIGKILL, signal.SIGXCPU, signal.SIGXFSZ, signal.SIGALRM, signal.SIGSYS)
+_WRONG_GPU = (
+    "kernels ran on the virtual GPU, not the real one: the command started a program that was linked by "
+    "warpglass-nvcc; build it with NVIDIA's nvcc, or name its sources instead"
+)
 
 
 @dataclass(frozen=True)
 class Job:
     command: Sequence[str]
     environment: Mapping[str, str]  # added to ours
+    needs_real_gpu: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,7 @@ def prepare_for_hardware(words: Sequence[str], arguments: Sequence[str] = ()) ->
         command = [str(built.executable)]
     else:
         command = [*_resolve(words[0], is_virtual=False), *words[1:]]
-    return Job([*command, *arguments], programs.environment())
+    return Job([*command, *arguments], programs.environment(), needs_real_gpu=not programs.is_driver_ours())
 
 
 def run(job: Job, timeout: float | None = None) -> Outcome:
@@ -121,6 +127,9 @@ def execute(
     if ended.returncode == -signal.SIGINT:
         return Outcome(status, status, "interrupt")
     if (folder / "refused").exists():
+        return Outcome(messages.REFUSED, status, "refused")
+    if job.needs_real_gpu and (folder / process.LAUNCHED).exists():
+        messages.tell(_WRONG_GPU)
         return Outcome(messages.REFUSED, status, "refused")
     if -ended.returncode in _UNEXPLAINED_SIGNALS:
         messages.tell(f"the program was killed by {signal.Signals(-ended.returncode).name}")

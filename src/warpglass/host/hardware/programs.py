@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from warpglass import settings
+from warpglass.capi.build import library_folder
 from warpglass.toolchain import cache, installation, program, translation
 from warpglass.toolchain.options import Command, Option, folder_option
 
@@ -24,6 +25,12 @@ def environment() -> dict[str, str]:
     driver = settings.path("DRIVER")
     folders = [driver and driver.parent, os.environ.get("LD_LIBRARY_PATH"), *_library_folders()]
     return {"LD_LIBRARY_PATH": os.pathsep.join(str(folder) for folder in folders if folder), "WARPGLASS_HARDWARE": "1"}
+
+
+def is_driver_ours() -> bool:
+    """Whether WARPGLASS_DRIVER names the virtual GPU's own driver, to stand in for a real one."""
+    driver = settings.path("DRIVER")
+    return driver is not None and driver.parent == library_folder()
 
 
 def _for_gpu(given: Command, architecture: int) -> Command:
