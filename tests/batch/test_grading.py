@@ -4,7 +4,7 @@ import pytest
 
 from warpglass.batch.submissions import Packer
 from warpglass.batch.task import Limits, Plan
-from warpglass.batch.verdicts import difference, python_exception
+from warpglass.batch.verdicts import difference, first_error, python_exception
 from warpglass.errors import WarpglassError
 
 PLAN = Plan("run", Limits(1, 1, 1, 1, 1))
@@ -64,3 +64,16 @@ def test_a_script_that_fails_is_described_by_its_last_exception():
     messages = traceback.format("KeyError: 1") + traceback.format("ValueError: no") + "warpglass: no findings\n"
     assert python_exception(messages) == "ValueError: no"
     assert python_exception("warpglass: no findings\n") is None
+
+
+@pytest.mark.parametrize(
+    ("before", "cause", "after"),
+    [
+        ("g++ a.o -lfoo", "/usr/bin/ld: cannot find -lfoo", "collect2: error: ld returned 1 exit status"),
+        ("clang a.c", "make: clang: No such file or directory", "make: *** [Makefile:2: a] Error 127"),
+        ("Makefile:3: a.d: No such file or directory", "a.cu(2): error: no i", "make: *** [Makefile:2: a] Error 2"),
+        ("false", "make: *** [Makefile:2: a] Error 1", "make: Leaving directory"),
+    ],
+)
+def test_a_failed_build_is_described_by_its_cause(before, cause, after):
+    assert first_error(f"{before}\n{cause}\n{after}\n") == cause

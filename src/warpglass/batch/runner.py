@@ -63,6 +63,7 @@ class _Attempt:
         self._directory = self._root / task.directory
         self._environment = {"WARPGLASS_THREADS": "1", **os.environ, **task.plan.environment}
         self._started = time.monotonic()
+        self._written_ns = time.time_ns()
         self._unpack()
         self._confinement = Confinement(task.plan.limits, folder, owner)
 
@@ -83,13 +84,9 @@ class _Attempt:
 
     def _unpack(self) -> None:
         self._directory.mkdir(parents=True)
-        written_ns = time.time_ns()
         for name, file in self._task.files.items():
-            path = self._root / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(makefiles.with_nvcc_from_path(file.data) if makefiles.is_makefile(name) else file.data)
-            path.chmod(0o755 if file.is_executable else 0o644)
-            os.utime(path, ns=(written_ns, written_ns))  # The order of writing must not matter to make.
+            self._write(name, file.data)
+            (self._root / name).chmod(0o755 if file.is_executable else 0o644)
         (self._folder / "stdin").write_bytes(self._task.stdin)
         (self._folder / "tmp").mkdir()
         self._environment["TMPDIR"] = str(self._folder / "tmp")
@@ -98,11 +95,20 @@ class _Attempt:
             device.write_bytes(self._plan.device_file)
             self._environment["WARPGLASS_DEVICE"] = str(device)
 
+    def _write(self, name: str, data: bytes) -> None:
+        path = self._root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        os.utime(path, ns=(self._written_ns, self._written_ns))  # The order of writing must not matter to make.
+
     def _build(self) -> Finished:
         """Whichever way the Makefile looks for nvcc, it finds ours."""
         if not shutil.which("make"):
             raise WarpglassError("make is not installed on the worker")
         home = toolkit.complete(library_folder())
+        contents = {name: file.data for name, file in self._task.files.items()}
+        for name in makefiles.among(contents):
+            self._write(name, makefiles.with_toolkit(contents[name], home))
         flags = [*self._plan.nvcc_flags, *(["-G"] if self._plan.mode == "check" else [])]
         self._environment |= {
             "PATH": os.pathsep.join([str(home / "bin"), os.environ.get("PATH", os.defpath)]),

@@ -13,7 +13,11 @@ from warpglass.batch.task import REFUSED, Task, Verdict
 
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 _BUILD_FAILURE = re.compile(r"^warpglass: could not (compile|link)", re.MULTILINE)
-_COMPILER_ERROR = re.compile(r"\berror\b|undefined reference|\*\*\*")
+_CAUSES = (  # the most telling first
+    re.compile(r"\berror\b(?!: ld returned)|undefined reference|multiple definition|cannot find -l"),
+    re.compile(r"\*\*\* (?!\[)|: (No such file or directory|(command )?not found)$"),
+    re.compile(r"\berror\b|\*\*\*"),
+)
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)*+(.{1,300})", re.MULTILINE)
 _STOPPED = "warpglass: stopped the program after "
 _QUOTED_CHARACTERS = 60
@@ -48,7 +52,7 @@ def python_exception(messages: str) -> str | None:
 
 def first_error(messages: str) -> str:
     lines = messages.strip().splitlines() or [""]
-    return next(filter(_COMPILER_ERROR.search, lines), lines[-1]).strip()
+    return next((line for cause in _CAUSES for line in lines if cause.search(line)), lines[-1]).strip()
 
 
 def difference(expected: bytes, actual: bytes, tolerance: float | None) -> str | None:
