@@ -283,3 +283,41 @@ def test_a_textured_ply_may_have_a_concave_polygon_and_a_spare_vertex(tmp_path):
     assert part.uvs[part.indices].tolist() == ((part.positions[part.indices][..., :2] + 1) / 2).tolist()
     assert (part.normals[part.indices] == [0, 0, 1]).all()
     assert (part.image.shape, warnings) == ((8, 8, 4), [])
+
+
+@pytest.mark.parametrize("rest", ["vt 0 0\nf 1/1 2/1 3/1", "mtllib a.mtl\nusemtl a\nf 1 2 3"])
+def test_an_obj_keeps_its_vertex_colours(tmp_path, rest):
+    written(tmp_path / "a.mtl", "newmtl a\nKd 0.8 0.8 0.8\n")
+    (part,), _ = loaded(written(tmp_path / "a.obj", "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\n" + rest))
+    assert part.colours[part.indices[0], :3].tolist() == np.eye(3).tolist()
+
+
+def textured_obj(folder, faces, texture="a.png"):
+    written(folder / "a.mtl", f"newmtl a\nmap_Kd {texture}\n")
+    return written(folder / "a.obj", f"mtllib a.mtl\nusemtl a\n{CORNERS}vt 0.25 0.75\n{faces}")
+
+
+def test_a_face_without_uvs_leaves_the_others_their_texture(tmp_path):
+    RED_OVER_BLUE.save(tmp_path / "a.png")
+    (part,), _ = loaded(textured_obj(tmp_path, "f 1 2 3\nf 1/1 3/1 4/1"))
+    assert part.uvs[part.indices].tolist() == [[[0, 0]] * 3, [[0.25, 0.75]] * 3]
+
+
+def test_a_texture_of_16_bits_is_scaled(tmp_path):
+    Image.fromarray(np.full((2, 2), 0x2010, np.uint16)).save(tmp_path / "a.png")
+    (part,), _ = loaded(textured_obj(tmp_path, "f 1/1 2/1 3/1"))
+    assert part.image[0, 0].tolist() == [0x20, 0x20, 0x20, 255]
+
+
+@pytest.mark.parametrize(("options", "count"), [("-s 2 2 1", 1), ("-bm 1 -o 0 0.5", 1), ("-o 0.0 0 0 -s 1 1.00 1", 0)])
+def test_a_moved_texture_is_a_warning(tmp_path, options, count):
+    RED_OVER_BLUE.save(tmp_path / "a.png")
+    _, warnings = loaded(textured_obj(tmp_path, "f 1/1 2/1 3/1", f"{options} a.png"))
+    assert ["scales and offsets" in warning for warning in warnings] == [True] * count
+
+
+@pytest.mark.parametrize("faces", ["f 1//1 2//1 3//1 4//1", "f 1//2 2//2 3//2\nf 1 3 4"])
+def test_a_missing_or_zero_normal_does_not_darken_a_face(tmp_path, faces):
+    expected = picture_of(written(tmp_path / "a.obj", f"{CORNERS}vn 0 0 1\nf 1//1 2//1 3//1 4//1"), shader="phong")
+    path = written(tmp_path / "b.obj", f"{CORNERS}vn 0 0 0\nvn 0 0 1\n{faces}")
+    assert (picture_of(path, shader="phong") == expected).all()

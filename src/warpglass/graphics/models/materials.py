@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from trimesh.visual.material import PBRMaterial, SimpleMaterial
 
 from warpglass.graphics.errors import GraphicsError
@@ -62,6 +63,8 @@ class Looks:
         if max(picture.size) > MOST_TEXELS_ACROSS:
             raise GraphicsError(f"a texture is {picture.width}x{picture.height}, and the limit is {MOST_TEXELS_ACROSS}")
         try:
+            if picture.mode.startswith("I"):  # Pillow would clip 16-bit grey, not scale it.
+                picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
             return np.array(picture.convert("RGBA"))[::-1]
         except (OSError, SyntaxError) as error:
             self._warn(f"a texture is damaged ({error}); using a plain colour")

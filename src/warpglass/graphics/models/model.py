@@ -102,13 +102,15 @@ def _part(geometry: Any, looks: Looks, warn: Warn) -> Part | None:
     if wrong.size:
         raise GraphicsError(f"vertex index {wrong[0]} is out of range: there are {len(positions)}, counted from 0")
     # Only its cache tells the file's normals from those that trimesh would make up.
-    if "vertex_normals" in geometry._cache:
+    if "vertex_normals" in geometry._cache and geometry.vertex_normals.any():
         part.normals = np.asarray(geometry.vertex_normals, float)
     if visual.kind == "face":
         part = part.unshared()
         part.colours = np.repeat(visual.face_colors / 255, 3, axis=0)
     elif visual.kind == "texture":
         _apply_material(part, visual, looks.of(visual.material))
+        if part.image is None and "color" in geometry.vertex_attributes:  # an OBJ file's
+            part.colours[:, :3] = np.asarray(geometry.vertex_attributes["color"])[:, :3]
     return part
 
 

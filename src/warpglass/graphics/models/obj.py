@@ -7,6 +7,7 @@ passes over lines that it does not expect.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 
@@ -22,8 +23,10 @@ class PlainObj:
         self.materials: set[str] = set()
         self.skipped_lines = 0
         self._lists: dict[str, list[list[str]]] = {keyword: [] for keyword in _NOUNS}
-        self._faces: list[str] = []
-        self._fans: dict[int, list[int]] = {}  # where in the faces each polygon starts, by its number of corners
+        self._corners: list[int] = []  # v, vt and vn of each corner of each face, with 0 for none
+        self._lengths: list[int] = []  # of each face
+        self._material_from: dict[int, str] = {}  # by the first triangle to use it
+        self._triangles = 0
         self._highest = dict.fromkeys(_NOUNS, (0, 0))  # an index and its line; it may come before what it names
         for number, words in _statements(text):
             try:
@@ -33,14 +36,13 @@ class PlainObj:
         for keyword, (index, number) in self._highest.items():
             if index > len(self._lists[keyword]):
                 raise GraphicsError(f"line {number}: {self._out_of_range(keyword, index)}")
-        self._recut_concave_polygons()
 
     def text(self, library: str) -> str:
         lines = [f"mtllib {library}"]
         for keyword, rows in self._lists.items():
             width = min(map(len, rows), default=0)  # colours count only if every vertex has one
             lines += [f"{keyword} {' '.join(row[:width])}" for row in rows]
-        return "\n".join([*lines, *self._faces])
+        return "\n".join([*lines, "vt 0 0", "vn 0 0 0", *self._faces()] if self._lengths else lines)  # with spares
 
     def _read(self, keyword: str, words: list[str], number: int) -> None:
         if keyword in _NOUNS:
@@ -48,45 +50,39 @@ class PlainObj:
         elif keyword == "f":
             if len(words) < 3:
                 raise ValueError(f"a face needs three or more vertices, and this has {len(words)}")
-            first, *others = (self._corner(word, number) for word in words)
-            if 3 < len(words) <= polygons.MOST_CORNERS:
-                self._fans.setdefault(len(words), []).append(len(self._faces))
-            self._faces += [f"f {first} {others[i - 1]} {others[i]}" for i in range(1, len(others))]
+            self._corners += [index for word in words for index in self._corner(word, number)]
+            self._lengths.append(len(words))
+            self._triangles += len(words) - 2
         elif keyword == "usemtl" and words:
             self.materials.add(" ".join(words))
-            self._faces.append(f"usemtl {' '.join(words)}")
+            self._material_from[self._triangles] = " ".join(words)
         elif keyword == "mtllib" and words:
             are_several = all(word.lower().endswith(".mtl") for word in words)
             self.libraries += words if are_several else [" ".join(words)]
         elif keyword == "l":
             self.skipped_lines += 1
 
-    def _recut_concave_polygons(self) -> None:
-        if not self._fans:
-            return
-        positions = np.array([row[:3] for row in self._lists["v"]], float)
-        for count, starts in self._fans.items():
-            indices = (int(corner.partition("/")[0]) - 1 for start in starts for corner in self._outline(start, count))
-            outlines = positions[np.fromiter(indices, int).reshape(-1, count)]
-            for which in np.flatnonzero(polygons.fans_fold_over(outlines)):
-                corners = self._outline(starts[which], count)
-                for place, (a, b, c) in enumerate(polygons.cut_ears(outlines[which]), starts[which]):
-                    self._faces[place] = f"f {corners[a]} {corners[b]} {corners[c]}"
+    def _faces(self) -> Iterator[str]:
+        """Triangles whose corners all have the same fields: trimesh drops a field that one face lacks."""
+        positions = np.array([row[:3] for row in self._lists["v"]], float).reshape(-1, 3)
+        indices = np.array(self._corners, np.int64).reshape(-1, len(_NOUNS))
+        lengths = np.array(self._lengths, np.int64)
+        triangles = polygons.triangulated(positions[indices[:, 0] - 1], lengths)
+        form = "/".join(f"{{{field}}}" if indices[:, field].any() else "" for field in range(len(_NOUNS))).rstrip("/")
+        spares = [len(rows) + 1 for rows in self._lists.values()]
+        corners = [form.format(*corner) for corner in np.where(indices, indices, spares).tolist()]
+        for row, (a, b, c) in enumerate(triangles.tolist()):
+            if row in self._material_from:
+                yield f"usemtl {self._material_from[row]}"
+            yield f"f {corners[a]} {corners[b]} {corners[c]}"
 
-    def _outline(self, start: int, count: int) -> list[str]:
-        """The corners of the polygon whose fan starts at this face."""
-        first, *others = self._faces[start : start + count - 2]
-        return [*first.split()[1:], *(face.rpartition(" ")[2] for face in others)]
-
-    def _corner(self, word: str, number: int) -> str:
+    def _corner(self, word: str, number: int) -> list[int]:
         parts = word.rstrip("/").split("/")
         if len(parts) > len(_NOUNS) or not parts[0]:
             raise ValueError(f"{word[:40]!r} is not a corner of a face")
-        return "/".join(
-            part and self._index(keyword, part, number) for keyword, part in zip(_NOUNS, parts, strict=False)
-        )
+        return [self._index(keyword, part, number) if part else 0 for keyword, part in zip_longest(_NOUNS, parts)]
 
-    def _index(self, keyword: str, word: str, number: int) -> str:
+    def _index(self, keyword: str, word: str, number: int) -> int:
         try:
             given = int(word)
         except ValueError:
@@ -96,7 +92,7 @@ class PlainObj:
             raise ValueError(self._out_of_range(keyword, given))
         if index > self._highest[keyword][0]:
             self._highest[keyword] = (index, number)
-        return str(index)
+        return index
 
     def _out_of_range(self, keyword: str, index: int) -> str:
         return f"{_NOUNS[keyword]} index {index} is out of range: there are {len(self._lists[keyword])}, counted from 1"

@@ -1,81 +1,126 @@
-"""What trimesh gets wrong of PLY files."""
+"""Makes meshes of a PLY file's tables.
+
+trimesh's own reader refuses a binary file that mixes triangles and quads, and keeps either colours or one texture.
+"""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import trimesh
 from numpy.typing import NDArray
+from PIL import Image
+from trimesh.visual.material import SimpleMaterial
 
 from warpglass.graphics.errors import GraphicsError
-from warpglass.graphics.models import polygons
+from warpglass.graphics.models import ply_tables, polygons
+from warpglass.graphics.models.ply_tables import Column, Table
 
-_CORNER_LISTS = ("vertex_indices", "vertex_index")
-_UV_PROPERTY = re.compile(rb"^(property\s.*[ \t])([stuv]|texture_[uv]|texcoord)(?=\s*$)", re.MULTILINE)
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int64]
 
-
-def check_length(data: bytes) -> None:
-    """trimesh would take what there is of a text file that was cut short."""
-    header, found, body = data.partition(b"end_header")
-    if found and re.search(rb"format\s+ascii", header):
-        promised = sum(map(int, re.findall(rb"^element\s+\S+\s+(\d{1,18})", header, re.MULTILINE)))
-        present = len(body.strip().splitlines())
-        if present < promised:
-            raise GraphicsError(f"it is cut short: the header promises {promised} rows, and there are {present}")
+_UV_NAMES = ("s t", "u v", "texture_u texture_v", "texture_s texture_t")
+_TEXTURE = re.compile(r"TextureFile\s+(.+)", re.IGNORECASE)
+_IGNORED = {"edge": "lines", "tristrips": "triangle strips"}
 
 
-def without_unused_uvs(data: bytes) -> bytes:
-    """trimesh drops the colours of a mesh that has texture coordinates, even if the file names no texture."""
-    header, end, body = data.partition(b"end_header")
-    if b"texturefile" in header.lower():
-        return data
-    return _UV_PROPERTY.sub(rb"\1unused_\2", header) + end + body
+def read(data: bytes, open_picture: Callable[[str], Image.Image | None], warn: Callable[[str], None]) -> trimesh.Scene:
+    tables, comments = ply_tables.read(data)
+    for name in sorted(_IGNORED.keys() & tables.keys()):
+        warn(f"its {_IGNORED[name]} are not drawn")
+    vertices, faces = tables.get("vertex", {}), tables.get("face", {})
+    positions = _stacked(vertices, "x y z")
+    if positions is None:
+        raise GraphicsError("it has no vertices with x, y and z")
+    if not faces:
+        return trimesh.Scene([trimesh.PointCloud(positions, _colours(vertices))])
+    pictures = [open_picture(found[1]) for text in comments if (found := _TEXTURE.match(text))]
+    return trimesh.Scene(list(_Surface(positions, vertices, faces).meshes(pictures)))
 
 
-def has_uvs_by_face(data: bytes) -> bool:
-    """Only then need trimesh split the vertices, which parts them from their normals."""
-    return re.search(rb"\stexcoord\s", data.partition(b"end_header")[0]) is not None
+class _Surface:
+    def __init__(self, positions: Floats, vertices: Table, faces: Table) -> None:
+        self._positions, self._vertices, self._faces = positions, vertices, faces
+        lists = faces.get("vertex_indices") or faces.get("vertex_index")
+        if lists is None or lists.lengths is None:
+            raise GraphicsError("its faces have no list named vertex_indices")
+        wrong = lists.values[~((lists.values >= 0) & (lists.values < len(positions)))]
+        if wrong.size:
+            raise GraphicsError(
+                f"vertex index {wrong[0]:.0f} is out of range: there are {len(positions)}, counted from 0"
+            )
+        self._vertex_at = lists.values.astype(np.int64)  # each corner of each face
+        self._face_at = np.repeat(np.arange(len(lists.lengths)), lists.lengths)
+        self._lengths = lists.lengths
+        self._triangles = polygons.triangulated(positions[self._vertex_at], lists.lengths)  # of corners
+
+    def meshes(self, pictures: list[Image.Image | None]) -> Iterator[trimesh.Trimesh]:
+        """One for each texture, and one for the faces that have none."""
+        uvs = self._corner_uvs() if any(pictures) else None
+        numbers = _stacked(self._faces, "texnumber")
+        of_triangles = (np.zeros(len(self._lengths)) if numbers is None else numbers[:, 0])[
+            self._face_of(self._triangles)
+        ]
+        is_plain = np.ones(len(self._triangles), bool)
+        for number, picture in enumerate(pictures):
+            if picture is not None and uvs is not None:
+                chosen = (of_triangles == number) & ~np.isnan(uvs[self._triangles]).any(axis=(1, 2))
+                is_plain &= ~chosen
+                yield self._textured(self._triangles[chosen].ravel(), uvs, picture)
+        yield self._coloured(self._triangles[is_plain])
+
+    def _face_of(self, triangles: Indices) -> Indices:
+        return self._face_at[triangles[:, 0]]
+
+    def _corner_uvs(self) -> Floats | None:
+        """NaN for the corners of a face that has none."""
+        lists = self._faces.get("texcoord")
+        if lists is not None and lists.lengths is not None:
+            is_whole, uvs = lists.lengths == 2 * self._lengths, np.full((len(self._vertex_at), 2), np.nan)
+            uvs[is_whole[self._face_at]] = lists.values[np.repeat(is_whole, lists.lengths)].reshape(-1, 2)
+            return uvs
+        found = (_stacked(self._vertices, names) for names in _UV_NAMES)
+        return next((uvs[self._vertex_at] for uvs in found if uvs is not None), None)
+
+    def _textured(self, corners: Indices, uvs: Floats, picture: Image.Image) -> trimesh.Trimesh:
+        visual = trimesh.visual.TextureVisuals(uvs[corners], SimpleMaterial(picture))
+        return self._mesh(self._vertex_at[corners], np.arange(len(corners)).reshape(-1, 3), visual=visual)
+
+    def _coloured(self, triangles: Indices) -> trimesh.Trimesh:
+        by_vertex, by_face = _colours(self._vertices), _colours(self._faces)
+        colours = {"vertex_colors": by_vertex}
+        if by_face is not None and (by_vertex is None or (by_vertex == by_vertex[0]).all()):
+            colours = {"face_colors": by_face[self._face_of(triangles)]}
+        return self._mesh(np.arange(len(self._positions)), self._vertex_at[triangles], **colours)
+
+    def _mesh(self, used: Indices, triangles: Indices, **looks: Any) -> trimesh.Trimesh:
+        normals = _stacked(self._vertices, "nx ny nz")
+        normals = None if normals is None else normals[used]
+        return trimesh.Trimesh(self._positions[used], triangles, vertex_normals=normals, process=False, **looks)
 
 
-def recut_concave_polygons(mesh: trimesh.Trimesh) -> None:
-    """trimesh makes a fan of each polygon. Its triangles are replaced where they stand, so faces keep their colours."""
-    elements, positions = mesh.metadata.get("_ply_raw", {}), np.asarray(mesh.vertices, float)
-    if "face" not in elements or elements["vertex"]["length"] != len(positions):  # or a texture has split vertices
-        return
-    concave = [
-        corners
-        for outlines in _outlines(elements["face"]["data"])
-        if outlines.min() >= 0 and outlines.max() < len(positions)
-        for corners in outlines[polygons.fans_fold_over(positions[outlines])]
-    ]
-    if not concave:
-        return
-    faces, rows = np.array(mesh.faces), defaultdict(list)
-    for row, face in enumerate(faces.tolist()):
-        rows[_key(face)].append(row)
-    for corners in concave:
-        for second, ear in enumerate(polygons.cut_ears(positions[corners]), 1):
-            if places := rows[_key(corners[[0, second, second + 1]].tolist())]:
-                faces[places.pop()] = corners[list(ear)]
-    with mesh._cache:  # which holds the file's normals
-        mesh.faces = faces
+def _stacked(table: Table, names: str) -> Floats | None:
+    columns = [table[name].values for name in names.split() if name in table and table[name].lengths is None]
+    return np.column_stack(columns).astype(float) if len(columns) == len(names.split()) else None
 
 
-def _outlines(faces: Any) -> Iterator[NDArray[np.int64]]:
-    """For each number of corners above three, a row for each such polygon. `faces` is a dict, or a structured array."""
-    names = faces if isinstance(faces, dict) else faces.dtype.names or ()
-    for lists in (faces[name] for name in _CORNER_LISTS if name in names):
-        if lists.dtype.names:  # a binary file's counts, and its lists
-            lists = lists[lists.dtype.names[1]]
-        lengths = np.full(len(lists), lists.shape[1]) if lists.ndim == 2 else np.array([np.size(row) for row in lists])
-        for length in np.unique(lengths[(lengths > 3) & (lengths <= polygons.MOST_CORNERS)]):
-            yield np.array(lists[lengths == length].tolist(), np.int64)
+def _colours(table: Table) -> NDArray[np.uint8] | None:
+    for names in ("red green blue", "diffuse_red diffuse_green diffuse_blue", "r g b"):
+        if (colours := _stacked(table, names)) is not None:
+            colours /= max(_full_scale(table[name]) for name in names.split())
+            alpha = _stacked(table, "alpha")
+            # Some scanners leave alpha all zero.
+            alpha = alpha / _full_scale(table["alpha"]) if alpha is not None and alpha.any() else np.ones(len(colours))
+            return np.asarray(np.nan_to_num(np.column_stack([colours, alpha]) * 255).clip(0, 255).round(), np.uint8)
+    return None
 
 
-def _key(triangle: Sequence[int]) -> tuple[int, ...]:
-    """The same from whichever corner it starts."""
-    return min((*triangle[start:], *triangle[:start]) for start in range(3))
+def _full_scale(channel: Column) -> int:
+    """Files hold 0 to 255 in every type, besides fractions and 16 bits."""
+    highest = channel.values.max()
+    if channel.declared.kind == "f":
+        return 1 if highest < 2 else 255
+    return 255 if highest <= 255 else 65535

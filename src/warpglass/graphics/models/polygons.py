@@ -1,4 +1,4 @@
-"""Cuts concave polygons into triangles."""
+"""Cuts polygons, concave ones too, into triangles."""
 
 from __future__ import annotations
 
@@ -7,10 +7,24 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.float64]
 
-MOST_CORNERS = 1000  # the search for ears takes cubic time at worst
+_MOST_CORNERS = 1000  # the search for ears takes cubic time at worst
 
 
-def fans_fold_over(polygons: Points) -> NDArray[np.bool_]:
+def triangulated(corners: Points, lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Three indices into `corners` for each triangle, in order. It holds polygons of these lengths, end to end."""
+    counts = np.maximum(lengths - 2, 0)
+    first_corners, first_triangles = lengths.cumsum() - lengths, counts.cumsum() - counts
+    places = np.arange(counts.sum()) - np.repeat(first_triangles, counts)
+    triangles = np.repeat(first_corners, counts)[:, np.newaxis] + np.column_stack([0 * places, places + 1, places + 2])
+    for length in np.unique(lengths[(lengths > 3) & (lengths <= _MOST_CORNERS)]):
+        chosen = np.flatnonzero(lengths == length)
+        for which in chosen[_fans_fold_over(corners[first_corners[chosen, np.newaxis] + np.arange(length)])]:
+            corner, row = first_corners[which], first_triangles[which]
+            triangles[row : row + length - 2] = corner + np.array(_cut_ears(corners[corner : corner + length]))
+    return np.asarray(triangles, np.int64)
+
+
+def _fans_fold_over(polygons: Points) -> NDArray[np.bool_]:
     """For polygons of shape (count, corners, 3): whether a fan from the first corner would reach outside."""
     with np.errstate(all="ignore"):  # NaNs are for the pipeline to count
         normals = _fan_normals(polygons)
@@ -18,7 +32,7 @@ def fans_fold_over(polygons: Points) -> NDArray[np.bool_]:
     return folded
 
 
-def cut_ears(polygon: Points) -> list[tuple[int, int, int]]:
+def _cut_ears(polygon: Points) -> list[tuple[int, int, int]]:
     """As many triangles as a fan has, with the polygon's winding. What has no ear crosses itself, and stays a fan."""
     normal = _fan_normals(polygon[np.newaxis])[0].sum(axis=0)
     remaining, triangles, failures = list(range(len(polygon))), [], 0

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import Any
 from urllib.parse import unquote
 
 import trimesh
@@ -33,6 +32,7 @@ _IGNORED_IN_GLTF = {
     "texture transforms": rb'"KHR_texture_transform"',
 }
 _COMPRESSED_GLTF = rb'"extensionsRequired"\s*:\s*\[[^\]]*"(\w+_compression)"'
+_MOVED_TEXTURE = rb"(?im)^\s*map_Kd\s(.*\s)?-(s(?!( +1(\.0*)?){2}\s)|o(?!( +0(\.0*)?){2}\s))\s"
 _MERGED_LIBRARY = "<materials>"
 _MOST_WORDS = 16  # in a file name that follows options
 
@@ -48,26 +48,19 @@ def read_scene(path: Path, warn: Warn) -> trimesh.Scene:
     if not data.strip():
         raise GraphicsError("the file is empty")
     assets = _Assets(path.parent, warn)
-    options: dict[str, Any] = {"process": False}
+    if suffix == ".ply":
+        return ply.read(data, assets.picture, warn)
     if suffix == ".obj":
         data = _plain_obj(data, assets, warn)
-    elif suffix == ".ply":
-        ply.check_length(data)
-        data = ply.without_unused_uvs(data)
-        options["fix_texture"] = ply.has_uvs_by_face(data)
     elif suffix == ".stl":
         data = _plain_stl(data)
     else:
         _check_gltf_features(data, warn)
     try:
         with _complaints_passed_to(warn):
-            scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, **options)  # type: ignore[arg-type]
+            return trimesh.load_scene(io.BytesIO(data), suffix[1:], assets, process=False)  # type: ignore[arg-type]
     except Exception as error:  # trimesh raises whatever its parser runs into
         raise GraphicsError(f"it is not a valid {_FORMATS[suffix]} file ({type(error).__name__}: {error})") from None
-    for geometry in scene.geometry.values() if suffix == ".ply" else ():
-        if isinstance(geometry, trimesh.Trimesh):
-            ply.recut_concave_polygons(geometry)
-    return scene
 
 
 def _read_file(path: Path) -> bytes:
@@ -88,19 +81,32 @@ class _Assets:
     def get(self, name: str) -> bytes:
         if name == _MERGED_LIBRARY:
             return self.library
-        try:
-            data = _read_file(self._find(name))
-        except OSError as error:
-            self._warn(f"cannot read {name!r}: {error.strerror}")
-            raise
+        data = self._read(name)
         if name.lower().endswith((".png", ".jpg", ".jpeg", ".bmp", ".tga")):
-            try:
-                Image.open(io.BytesIO(data))
-            except (OSError, Image.DecompressionBombError):
-                self._warn(f"cannot read {name!r}: it is not a picture, or is too large")
+            self._opened(name, data)
         return data
 
     __getitem__ = get
+
+    def picture(self, name: str) -> Image.Image | None:
+        try:
+            return self._opened(name, self._read(name))
+        except OSError:
+            return None
+
+    def _read(self, name: str) -> bytes:
+        try:
+            return _read_file(self._find(name))
+        except OSError as error:
+            self._warn(f"cannot read {name!r}: {error.strerror}")
+            raise
+
+    def _opened(self, name: str, data: bytes) -> Image.Image | None:
+        try:
+            return Image.open(io.BytesIO(data))
+        except (OSError, Image.DecompressionBombError):
+            self._warn(f"cannot read {name!r}: it is not a picture, or is too large")
+            return None
 
     def _find(self, name: str) -> Path:
         """Exporters write URL escapes, Windows paths, paths of their own machine, and options before the name."""
@@ -125,6 +131,8 @@ def _plain_obj(data: bytes, assets: _Assets, warn: Warn) -> bytes:
     assets.library = "\n".join(text for name, text in defined.items() if name in plain.materials).encode()
     if missing := sorted(plain.materials - defined.keys()):
         warn(f"no material named {', '.join(map(repr, missing[:5]))}; using a plain colour")
+    if re.search(_MOVED_TEXTURE, assets.library):
+        warn("its textures' scales and offsets are not supported, and are ignored")
     if plain.skipped_lines:
         warn(f"{plain.skipped_lines} polyline(s) are not drawn")
     return plain.text(_MERGED_LIBRARY).encode()

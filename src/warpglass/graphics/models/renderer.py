@@ -75,7 +75,7 @@ class Renderer:
         attributes = {
             "position": part.positions,
             "colour": part.colours,
-            "normal": _smooth_normals(part) if part.normals is None else part.normals,
+            "normal": _normals(part),
             "uv": np.zeros((1, 2)) if part.uvs is None else part.uvs,
         }
         indices = part.indices[np.argsort(-self._distances(part))] if is_translucent else part.indices
@@ -112,6 +112,14 @@ def _is_closed(part: Part) -> bool:
     if not abs(part.positions).max() <= 2:  # NaNs and outliers
         return False
     return bool(trimesh.Trimesh(part.positions, part.indices).is_volume)
+
+
+def _normals(part: Part) -> Floats:
+    """The file's, with a smooth one in place of each that is missing or zero."""
+    if part.normals is None:
+        return _smooth_normals(part)
+    is_given = part.normals.any(axis=1, keepdims=True)
+    return part.normals if is_given.all() else np.where(is_given, part.normals, _smooth_normals(part))
 
 
 def _smooth_normals(part: Part) -> Floats:
