@@ -135,6 +135,18 @@ def test_a_class_is_graded_with_a_shared_harness(tmp_path):
     assert sorted(os.listdir(tmp_path / "class/cy")) == ["Makefile", "lab.cu"]
 
 
+def test_a_folder_builds_as_it_would_where_it_was_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("PWD", str(tmp_path))
+    recipe = "gcc $(PWD)/lab.c -o bin/lab && cp bin/lab . && cp /bin/true CMakeFiles/probe"
+    files = {"Makefile": f"lab: lab.o\n\t{recipe}\n-include lab.d\n", "lab.d": "lab.o : /absent/a.h\n"}
+    write(tmp_path / "ada", {**files, "lab.c": 'int puts(const char*); int main() { puts("hers"); }'})
+    write(tmp_path, {"lab.c": 'int puts(const char*); int main() { puts("the model answer"); }'})
+    for name in ("bin", "CMakeFiles"):
+        (tmp_path / "ada" / name).mkdir()
+    row = batch(tmp_path, "run", "ada")[1]["ada"]
+    assert (row["detail"], row["stdout"]) == ("", "hers\n")
+
+
 def test_findings_name_the_users_own_file(tmp_path):
     write(tmp_path, {"overrun.cu": OVERRUN})
     ended, results = batch(tmp_path, "check", "overrun.cu")

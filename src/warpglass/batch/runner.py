@@ -87,9 +87,12 @@ class _Attempt:
         for name, file in self._task.files.items():
             self._write(name, file.data)
             (self._root / name).chmod(0o755 if file.is_executable else 0o644)
+        for name in self._task.folders:
+            with contextlib.suppress(FileExistsError, NotADirectoryError):  # A shared file has taken its place.
+                (self._root / name).mkdir(parents=True, exist_ok=True)
         (self._folder / "stdin").write_bytes(self._task.stdin)
         (self._folder / "tmp").mkdir()
-        self._environment["TMPDIR"] = str(self._folder / "tmp")
+        self._environment |= {"TMPDIR": str(self._folder / "tmp"), "PWD": str(self._directory)}
         if self._plan.device_file is not None:
             device = self._folder / Path(self._environment["WARPGLASS_DEVICE"]).name
             device.write_bytes(self._plan.device_file)
@@ -120,8 +123,12 @@ class _Attempt:
         return dataclasses.replace(built, stdout=b"", stderr=built.stdout + built.stderr)
 
     def _executable(self) -> str:
-        made = [str(path.relative_to(self._root)) for path in sorted(self._root.rglob("*")) if _is_program(path)]
-        made = [name for name in made if name not in self._task.files]
+        by_content: dict[str, str] = {}  # Of copies, the one nearest the top counts.
+        for path in sorted(filter(_is_program, self._root.rglob("*")), key=lambda path: (len(path.parts), path)):
+            name = path.relative_to(self._root)
+            if str(name) not in self._task.files and "CMakeFiles" not in name.parts:
+                by_content.setdefault(cache.digest(path.read_bytes()), str(name))
+        made = sorted(by_content.values())
         if len(made) != 1:
             found = f"several programs ({', '.join(made)})" if made else "no program"
             raise WarpglassError(f"make built {found}; say what to run with --command")

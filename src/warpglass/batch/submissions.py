@@ -14,6 +14,7 @@ MOST_BYTES = 256 * 2**20  # of one submission, and of the shared files
 _PLACEHOLDER = re.compile(r"\{(name)?\}")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', re.MULTILINE)
 _MAY_BE_WORK = re.compile(r"\.(cu|cu\.txt|c|cc|cpp|py|ipynb|zip|tar|tgz|gz|bz2|xz|7z|rar)$", re.IGNORECASE)
+_RULE_FOR_OBJECT = re.compile(rb"\S+\.o\b[^\n:]*:")
 _OBJECT_MAGIC = (b"\x7fELF", b"!<arch>\n")
 
 
@@ -58,14 +59,15 @@ class Packer:
             root, directory, sources = path, path, []
             # Whatever was built on another machine would look up to date to make.
             files = {key: file for key, file in _read_all(_walk(path), root).items() if not _is_built(file)}
+            folders = tuple(sorted(str(folder.relative_to(root)) for folder, _ in _folders(path)))
         else:
             needed, directory, sources = _with_headers(path), path.parent, self._sources_for(path)
             root = Path(os.path.commonpath([each.parent for each in needed]))
-            files = _read_all(needed, root)
+            files, folders = _read_all(needed, root), ()
         inside = directory.relative_to(root)
         files |= {str(inside / key): file for key, file in self._shared.items()}
         stdin, expected = self._companion(self._stdin, path, optional=True), self._companion(self._expected, path)
-        return Task(name, self._plan, files, str(root), str(inside), tuple(sources), stdin or b"", expected)
+        return Task(name, self._plan, files, str(root), str(inside), tuple(sources), stdin or b"", expected, folders)
 
     def _expand(self, path: str) -> list[str]:
         if not os.path.isdir(path) or self._is_made(Path(path)) or not os.access(path, os.R_OK):
@@ -108,7 +110,8 @@ def _has_makefile(folder: Path) -> bool:
 
 
 def _is_built(file: File) -> bool:
-    return file.data.startswith(_OBJECT_MAGIC)
+    is_dependency_list = file.origin.endswith(".d") and _RULE_FOR_OBJECT.match(file.data) is not None
+    return is_dependency_list or file.origin.endswith("/CMakeCache.txt") or file.data.startswith(_OBJECT_MAGIC)
 
 
 def _read_shared(paths: Sequence[Path]) -> dict[str, File]:
@@ -120,9 +123,15 @@ def _read_shared(paths: Sequence[Path]) -> dict[str, File]:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
+    for parent, names in _folders(folder):
+        yield from filter(os.path.isfile, (parent / name for name in names))
+
+
+def _folders(top: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each that is not hidden, with the names of its files."""
+    for parent, folders, names in os.walk(top):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from filter(os.path.isfile, (Path(parent, name) for name in names))
+        yield Path(parent), names
 
 
 def _with_headers(source: Path) -> list[Path]:

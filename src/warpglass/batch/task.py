@@ -66,6 +66,7 @@ class Task:
     sources: tuple[str, ...]  # from that directory; none if make builds it
     stdin: bytes
     expected: bytes | None
+    folders: tuple[str, ...] = ()  # to make even if no file lies in them
     version: str = __version__
 
     def files_digest(self) -> str:
@@ -74,7 +75,7 @@ class Task:
 
     def digest(self) -> str:
         """Changes with anything that could change the result."""
-        described = repr((self.plan, self.origin, self.sources, self.version, self.expected is None))
+        described = repr((self.plan, self.origin, self.sources, self.folders, self.version, self.expected is None))
         return cache.digest(self.files_digest(), described, self.stdin, self.expected or b"")
 
 

@@ -14,11 +14,12 @@ from warpglass.batch.task import REFUSED, Task, Verdict
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 _BUILD_FAILURE = re.compile(r"^warpglass: could not (compile|link)", re.MULTILINE)
 _CAUSES = (  # the most telling first
-    re.compile(r"\berror\b(?!: ld returned)|undefined reference|multiple definition|cannot find -l"),
+    re.compile(r"\berror\b(?!: ld returned)|nvcc fatal|undefined reference|multiple definition|cannot find -l"),
     re.compile(r"\*\*\* (?!\[)|: (No such file or directory|(command )?not found)$"),
     re.compile(r"\berror\b|\*\*\*"),
 )
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):\n(?: .*\n)*+(.{1,300})", re.MULTILINE)
+_UNLOADABLE = re.compile(r"error while loading shared libraries: .{1,300}")
 _STOPPED = "warpglass: stopped the program after "
 _QUOTED_CHARACTERS = 60
 
@@ -38,6 +39,7 @@ def judge(task: Task, finished: Finished, report: dict[str, Any] | None) -> tupl
         return Verdict.CRASHED, f"killed by {signal.Signals(status - 128).name}"
     if status != 0:
         told = [line.removeprefix("warpglass: ") for line in stderr.splitlines() if line.startswith("warpglass: ")]
+        told += _UNLOADABLE.findall(stderr)
         return Verdict.FAILED, python_exception(stderr) or (told[0] if told else f"exit status {status}")
     if task.expected is not None and (detail := difference(task.expected, finished.stdout, task.plan.tolerance)):
         return Verdict.WRONG_OUTPUT, detail
