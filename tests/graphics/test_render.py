@@ -321,3 +321,20 @@ def test_a_missing_or_zero_normal_does_not_darken_a_face(tmp_path, faces):
     expected = picture_of(written(tmp_path / "a.obj", f"{CORNERS}vn 0 0 1\nf 1//1 2//1 3//1 4//1"), shader="phong")
     path = written(tmp_path / "b.obj", f"{CORNERS}vn 0 0 0\nvn 0 0 1\n{faces}")
     assert (picture_of(path, shader="phong") == expected).all()
+
+
+def test_materials_share_a_texture_and_black_does_not_hide_it(tmp_path):
+    RED_OVER_BLUE.save(tmp_path / "a.png")
+    path = textured_obj(tmp_path, "f 1/1 2/1 3/1\nusemtl b\nf 1/1 3/1 4/1", "a.png\nnewmtl b\nKd 0 0 0\nmap_Kd a.png")
+    (first, second), _ = loaded(path)
+    assert first.image is second.image is not None
+    assert (first.colours == 1).all() and (second.colours == 1).all()
+
+
+@pytest.mark.parametrize(("mode", "alphas"), [("OPAQUE", [255, 255]), ("MASK", [0, 255]), ("BLEND", [100, 200])])
+def test_a_gltf_texture_has_the_alpha_of_its_mode(tmp_path, mode, alphas):
+    picture = Image.fromarray(np.array([[[9, 9, 9, 100], [9, 9, 9, 200]]], np.uint8))
+    material = trimesh.visual.material.PBRMaterial(baseColorTexture=picture, alphaMode=mode)
+    visual = trimesh.visual.TextureVisuals(np.eye(3, 2), material)
+    trimesh.Trimesh(np.eye(3), [[0, 1, 2]], visual=visual).export(tmp_path / "a.glb")
+    assert loaded(tmp_path / "a.glb")[0][0].image[0, :, 3].tolist() == alphas

@@ -76,6 +76,7 @@ class _Assets:
 
     def __init__(self, folder: Path, warn: Warn) -> None:
         self._folder, self._warn = folder, warn
+        self._contents: dict[str, bytes] = {}
         self.library = b""
 
     def get(self, name: str) -> bytes:
@@ -96,17 +97,21 @@ class _Assets:
 
     def _read(self, name: str) -> bytes:
         try:
-            return _read_file(self._find(name))
+            if name not in self._contents:
+                self._contents[name] = _read_file(self._find(name))
+            return self._contents[name]
         except OSError as error:
             self._warn(f"cannot read {name!r}: {error.strerror}")
             raise
 
     def _opened(self, name: str, data: bytes) -> Image.Image | None:
         try:
-            return Image.open(io.BytesIO(data))
+            picture = Image.open(io.BytesIO(data))
         except (OSError, Image.DecompressionBombError):
             self._warn(f"cannot read {name!r}: it is not a picture, or is too large")
             return None
+        picture.info["file_path"] = name  # as trimesh marks those that it opens
+        return picture
 
     def _find(self, name: str) -> Path:
         """Exporters write URL escapes, Windows paths, paths of their own machine, and options before the name."""
