@@ -21,8 +21,9 @@ GRANULARITY = 2 << 20
 
 _FILE_NAME = "warpglass-device-memory"
 _MAP_FIXED, _MAP_NORESERVE = 0x10, 0x4000
+_MFD_CLOEXEC = 1
 
-_libc = ctypes.CDLL(None)
+_libc = ctypes.CDLL(None, use_errno=True)
 _libc.mmap.restype = ctypes.c_size_t
 _libc.mmap.argtypes = (ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int, ctypes.c_int, ctypes.c_int, ctypes.c_long)
 
@@ -41,7 +42,7 @@ class PhysicalMemory:
         if size > device.memory.available:
             raise CudaError("cudaErrorMemoryAllocation", f"{size} bytes asked for, {device.memory.available} left")
         try:
-            memory = cls(device, os.memfd_create(_FILE_NAME))
+            memory = cls(device, _anonymous_file())
             os.ftruncate(memory.descriptor, size)
         except OSError as error:
             raise CudaError("cudaErrorMemoryAllocation", f"the host refused: {error.strerror}") from None
@@ -165,3 +166,11 @@ def _charge(memory: Memory, size: int) -> None:
 def _require_granular(value: int, what: str) -> None:
     if not value or value % GRANULARITY:
         raise CudaError("cudaErrorInvalidValue", f"the {what} {value:#x} is not a multiple of {GRANULARITY >> 20} MiB")
+
+
+def _anonymous_file() -> int:
+    """Conda's Python is built against a C library so old that it lacks `os.memfd_create`."""
+    descriptor: int = _libc.memfd_create(_FILE_NAME.encode(), _MFD_CLOEXEC)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return descriptor
