@@ -16,6 +16,9 @@ __global__ void drain(int* next, int tasks, float* out) {
         for (int step = 0; step < 1000; step++) out[task] = out[task] * 0.5f + 1;
     }
 }
+__global__ void tally(int* counts, volatile float* out) {
+    while (atomicAdd(counts + blockIdx.x, 1) < 4000) out[blockIdx.x] += 1;
+}
 __global__ void search(volatile int* values, int* found) {
     int at = 0;
 #pragma unroll 1
@@ -53,3 +56,11 @@ def test_a_queue_with_fewer_tasks_than_warps_is_shared_out_too(gpu):
             drain[1000, 1](gpu.zeros(1, "i4"), tasks, gpu.zeros(tasks))
     few, many = profiled.launches
     assert few.time_us < many.time_us
+
+
+def test_no_count_is_lost_when_another_thread_takes_a_block_over(gpu):
+    tally = gpu.compile(SOURCE).tally
+    with gpu.profile() as profiled:
+        for _ in range(20):
+            tally[64, 1](gpu.zeros(64, "i4"), gpu.zeros(64))
+    assert {launch.metrics[LOADS] for launch in profiled.launches} == {64 * 4000}

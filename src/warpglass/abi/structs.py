@@ -93,6 +93,7 @@ class Hooks(Structure):
         ("begin_launch", c_void_p),  # void (state)
         ("end_launch", c_void_p),  # void (state), after a fault too
         ("begin_block", c_void_p),  # void (Block*)
+        ("resume_block", c_void_p),  # void (Block*), as a block that polled goes on, perhaps on another thread
         ("end_block", c_void_p),  # void (Block*)
         ("barrier", c_void_p),  # void (Block*, u32 barrier, u32 mask of the warps that arrived), as it opens
         (

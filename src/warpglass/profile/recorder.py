@@ -166,6 +166,7 @@ class Recorder:
         return structs.Hooks(
             state=self._state,
             begin_block=functions["begin_block"],
+            resume_block=functions["adopt_block"],
             end_block=functions["end_block"],
             barrier=functions["open_barrier"],
             block_bytes=layout.BLOCK.itemsize,

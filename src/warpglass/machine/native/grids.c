@@ -59,6 +59,11 @@ static uint64_t block_at(const Job *job, uint64_t turn) {
     return first + place;
 }
 
+static void resume_block(Resident *resident) {
+    void (*hook)(Resident *) = resident->job->grid.launch.hooks.resume_block;
+    if (hook) hook(resident);
+}
+
 static void end_block(Resident *resident) {
     void (*hook)(Resident *) = resident->job->grid.launch.hooks.end_block;
     if (hook) hook(resident);
@@ -154,6 +159,7 @@ static void run_in_turns(Job *job, jmp_buf *escape) {
 
         resident->escape = escape;
         if (is_new) begin_block(resident, block_at(job, turn));
+        else resume_block(resident);
         bool finished = run_block(resident);
         if (finished) end_block(resident);
         else note_stall(resident);

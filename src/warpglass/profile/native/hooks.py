@@ -28,13 +28,20 @@ def _own_number(state: int) -> int:
 
 
 @compiled
+def adopt_block(scheduled: int) -> None:
+    """Have the block count in this thread's slab, which no other thread writes."""
+    state = words(scheduled)[STATE]
+    recording, block, number = recording_at(state), block_at(words(scheduled)[MEMORY]), _own_number(state)
+    block.slab, block.memo = recording.slabs + number * recording.slab_bytes, recording.memos + number * MEMO_BYTES
+
+
+@compiled
 def begin_block(scheduled: int) -> None:
     state, memory, index = words(scheduled)[STATE], words(scheduled)[MEMORY], words(scheduled)[INDEX]
     recording, block = recording_at(state), block_at(memory)
     block.recording, block.weights, block.index = state, recording.weights, index
     block.host_bit = words(scheduled)[ARENA_SIZE]  # with which a device pointer is the real address
-    number = _own_number(state)
-    block.slab, block.memo = recording.slabs + number * recording.slab_bytes, recording.memos + number * MEMO_BYTES
+    adopt_block(scheduled)
     if index % PROGRESS_STEP == 0:
         words(recording.progress)[0] = index
     slot = index // recording.multiprocessors - recording.first_traced

@@ -17,6 +17,7 @@ EXPORTS = {
     "observe_access": ("observe", ["i64"] * 5),
     "observe_split": ("observe", ["i64"] * 4),
     "begin_block": ("hooks", ["i64"]),
+    "adopt_block": ("hooks", ["i64"]),
     "open_barrier": ("hooks", ["i64", "i32", "i32"]),
     "end_block": ("hooks", ["i64"]),
     "gather_slabs": ("hooks", ["i64"]),
