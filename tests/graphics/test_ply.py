@@ -86,6 +86,28 @@ def test_the_ways_to_write_a_colour(tmp_path, properties, values, alpha, faces):
     assert part.colours.tolist() == [[1, 0.2, 0, alpha]] * 5
 
 
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+def test_a_ply_with_uvs_and_no_texture_keeps_its_colours(tmp_path, newline):
+    rows = [(0, 0, 0, 255, 0, 0, 0, 0), (1, 0, 0, 0, 255, 0, 1, 0), (0, 1, 0, 0, 0, 255, 0, 1)]
+    vertex = ([*XYZ, "uchar red", "uchar green", "uchar blue", "float s", "float t"], rows)
+    data = ply("ascii", ["none"], vertex=vertex, face=([CORNERS], [([0, 1, 2],)]))
+    (part,), _ = loaded(tmp_path, data.rstrip().replace(b"\n", newline))
+    assert part.colours[:, :3].tolist() == np.eye(3).tolist()
+
+
+def test_a_textured_ply_may_have_a_concave_polygon_and_a_spare_vertex(tmp_path):
+    Image.new("RGB", (8, 8), "red").save(tmp_path / "a.png")
+    rows = [(x, y, 0, 0, 0, 1, x / 4, y / 4) for x, y in [(1, 1), (0, 0), (2, 3), (4, 0), (2, 4)]]
+    vertex = ([*XYZ, "float nx", "float ny", "float nz", "float s", "float t"], rows)
+    data = ply("ascii", ["TextureFile a.png"], vertex=vertex, face=([CORNERS], [([1, 2, 3, 4],)]))
+    (part,), warnings = loaded(tmp_path, data)
+    a, b, c = part.positions[part.indices].swapaxes(0, 1)
+    assert (np.cross(b - a, c - a)[:, 2] > 0).all()
+    assert part.uvs[part.indices].tolist() == ((part.positions[part.indices][..., :2] + 1) / 2).tolist()
+    assert (part.normals[part.indices] == [0, 0, 1]).all()
+    assert (part.image.shape, warnings) == ((8, 8, 4), [])
+
+
 @pytest.mark.parametrize("encoding", ["ascii", "binary"])
 def test_what_trimesh_writes_comes_back(tmp_path, encoding):
     ball = trimesh.creation.icosphere(1)

@@ -258,33 +258,6 @@ def test_only_a_used_material_needs_its_texture(tmp_path):
     assert "cannot read 'gone.png'" in warnings[0]
 
 
-def ply_with(properties, rows, face, comment="none"):
-    lines = ["ply", "format ascii 1.0", f"comment {comment}", f"element vertex {len(rows)}"]
-    lines += [f"property {'uchar' if len(name) > 2 else 'float'} {name}" for name in properties.split()]
-    lines += ["element face 1", "property list uchar int vertex_indices", "end_header"]
-    return "\n".join([*lines, *(" ".join(map(str, row)) for row in [*rows, [len(face), *face]])])
-
-
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_a_ply_with_uvs_and_no_texture_keeps_its_colours(tmp_path, newline):
-    rows = [(0, 0, 0, 255, 0, 0, 0, 0), (1, 0, 0, 0, 255, 0, 1, 0), (0, 1, 0, 0, 0, 255, 0, 1)]
-    text = ply_with("x y z red green blue s t", rows, [0, 1, 2]).replace("\n", newline)
-    (part,), _ = loaded(written(tmp_path / "a.ply", text))
-    assert part.colours[:, :3].tolist() == np.eye(3).tolist()
-
-
-def test_a_textured_ply_may_have_a_concave_polygon_and_a_spare_vertex(tmp_path):
-    RED_OVER_BLUE.save(tmp_path / "a.png")
-    rows = [(x, y, 0, 0, 0, 1, x / 4, y / 4) for x, y in [(1, 1), (0, 0), (2, 3), (4, 0), (2, 4)]]
-    text = ply_with("x y z nx ny nz s t", rows, [1, 2, 3, 4], comment="TextureFile a.png")
-    (part,), warnings = loaded(written(tmp_path / "a.ply", text))
-    a, b, c = part.positions[part.indices].swapaxes(0, 1)
-    assert (np.cross(b - a, c - a)[:, 2] > 0).all()
-    assert part.uvs[part.indices].tolist() == ((part.positions[part.indices][..., :2] + 1) / 2).tolist()
-    assert (part.normals[part.indices] == [0, 0, 1]).all()
-    assert (part.image.shape, warnings) == ((8, 8, 4), [])
-
-
 @pytest.mark.parametrize("rest", ["vt 0 0\nf 1/1 2/1 3/1", "mtllib a.mtl\nusemtl a\nf 1 2 3"])
 def test_an_obj_keeps_its_vertex_colours(tmp_path, rest):
     written(tmp_path / "a.mtl", "newmtl a\nKd 0.8 0.8 0.8\n")

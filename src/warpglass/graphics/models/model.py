@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from trimesh.visual.color import to_rgba
 
 from warpglass.graphics.errors import GraphicsError
+from warpglass.graphics.models import polygons
 from warpglass.graphics.models.materials import PLAIN_COLOUR, Look, Looks
 from warpglass.graphics.models.reading import Warn, read_scene
 
@@ -98,9 +99,7 @@ def _part(geometry: Any, looks: Looks, warn: Warn) -> Part | None:
         return Part(positions, np.arange(len(positions)).reshape(-1, 1), colours)
 
     part = Part(positions, np.asarray(geometry.faces, np.int64).reshape(-1, 3), colours)
-    wrong = part.indices[(part.indices < 0) | (part.indices >= len(positions))]
-    if wrong.size:
-        raise GraphicsError(f"vertex index {wrong[0]} is out of range: there are {len(positions)}, counted from 0")
+    polygons.check_indices(part.indices, len(positions))
     # Only its cache tells the file's normals from those that trimesh would make up.
     if "vertex_normals" in geometry._cache and geometry.vertex_normals.any():
         part.normals = np.asarray(geometry.vertex_normals, float)

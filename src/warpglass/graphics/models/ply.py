@@ -47,11 +47,8 @@ class _Surface:
         lists = faces.get("vertex_indices") or faces.get("vertex_index")
         if lists is None or lists.lengths is None:
             raise GraphicsError("its faces have no list named vertex_indices")
-        wrong = lists.values[~((lists.values >= 0) & (lists.values < len(positions)))]
-        if wrong.size:
-            raise GraphicsError(
-                f"vertex index {wrong[0]:.0f} is out of range: there are {len(positions)}, counted from 0"
-            )
+        polygons.check_indices(lists.values, len(positions))
+        self._normals = _stacked(vertices, "nx ny nz")
         self._vertex_at = lists.values.astype(np.int64)  # each corner of each face
         self._face_at = np.repeat(np.arange(len(lists.lengths)), lists.lengths)
         self._lengths = lists.lengths
@@ -60,16 +57,16 @@ class _Surface:
     def meshes(self, pictures: list[Image.Image | None]) -> Iterator[trimesh.Trimesh]:
         """One for each texture, and one for the faces that have none."""
         uvs = self._corner_uvs() if any(pictures) else None
-        numbers = _stacked(self._faces, "texnumber")
-        of_triangles = (np.zeros(len(self._lengths)) if numbers is None else numbers[:, 0])[
-            self._face_of(self._triangles)
-        ]
         is_plain = np.ones(len(self._triangles), bool)
-        for number, picture in enumerate(pictures):
-            if picture is not None and uvs is not None:
-                chosen = (of_triangles == number) & ~np.isnan(uvs[self._triangles]).any(axis=(1, 2))
-                is_plain &= ~chosen
-                yield self._textured(self._triangles[chosen].ravel(), uvs, picture)
+        if uvs is not None:
+            has_uvs = ~np.isnan(uvs[self._triangles]).any(axis=(1, 2))
+            by_face = _stacked(self._faces, "texnumber")
+            numbers = 0 if by_face is None else by_face[self._face_of(self._triangles), 0]
+            for number, picture in enumerate(pictures):
+                if picture is not None:
+                    chosen = has_uvs & (numbers == number)
+                    is_plain &= ~chosen
+                    yield self._textured(self._triangles[chosen].ravel(), uvs, picture)
         yield self._coloured(self._triangles[is_plain])
 
     def _face_of(self, triangles: Indices) -> Indices:
@@ -97,8 +94,7 @@ class _Surface:
         return self._mesh(np.arange(len(self._positions)), self._vertex_at[triangles], **colours)
 
     def _mesh(self, used: Indices, triangles: Indices, **looks: Any) -> trimesh.Trimesh:
-        normals = _stacked(self._vertices, "nx ny nz")
-        normals = None if normals is None else normals[used]
+        normals = None if self._normals is None else self._normals[used]
         return trimesh.Trimesh(self._positions[used], triangles, vertex_normals=normals, process=False, **looks)
 
 

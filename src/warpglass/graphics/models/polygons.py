@@ -1,13 +1,23 @@
-"""Cuts polygons, concave ones too, into triangles."""
+"""Checks polygons' indices, and cuts polygons, concave ones too, into triangles."""
 
 from __future__ import annotations
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from warpglass.graphics.errors import GraphicsError
+
 Points = NDArray[np.float64]
 
 _MOST_CORNERS = 1000  # the search for ears takes cubic time at worst
+
+
+def check_indices(indices: NDArray[Any], vertex_count: int) -> None:
+    wrong = indices[~((indices >= 0) & (indices < vertex_count))]  # A text file's are floats, and may be NaN.
+    if wrong.size:
+        raise GraphicsError(f"vertex index {wrong[0]:.0f} is out of range: there are {vertex_count}, counted from 0")
 
 
 def triangulated(corners: Points, lengths: NDArray[np.int64]) -> NDArray[np.int64]:
