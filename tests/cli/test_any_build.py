@@ -36,6 +36,8 @@ message(STATUS "found ${CUDAToolkit_BIN_DIR}/nvcc ${CUDA_NVCC_EXECUTABLE} ${CMAK
 add_executable(answer answer.cu)
 add_executable(host host.cpp)
 target_link_libraries(host CUDA::cudart)
+add_executable(filter EXCLUDE_FROM_ALL filter.cu)
+target_link_libraries(filter CUDA::nppif CUDA::nvjpeg_static)
 """
 
 
@@ -56,6 +58,7 @@ def installed(tmp_path_factory):
 
 def build(folder, environment, *command):
     files = {"answer.cu": ANSWER, "host.cpp": HOST, "Makefile": MAKEFILE, "CMakeLists.txt": CMAKE}
+    files["filter.cu"] = "#include <nppi.h>\nint main() {}\n"
     for name, text in files.items():
         (folder / name).write_text(text)
     result = programs.warpglass("run", "--", *command, cwd=folder, env=environment)
@@ -94,6 +97,8 @@ def test_cmake_finds_our_toolkit_in_each_way_and_remembers_it(tmp_path, installe
     assert built.status == 0, built.stdout + built.stderr
     assert programs.call(tmp_path / "build" / "answer", env=installed).stdout == "42\n"
     assert programs.call(tmp_path / "build" / "host", env=installed).status == 0
+    needs_npp = programs.call("cmake", "--build", tmp_path / "build", "--target", "filter", env=installed)
+    assert needs_npp.status != 0 and "warpglass has no npp" in needs_npp.stderr
 
 
 def test_nvcc_works_where_installed_packages_are_hidden_as_by_pip(tmp_path):

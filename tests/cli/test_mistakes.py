@@ -74,6 +74,7 @@ def test_a_backtrace_leaves_out_the_inside_of_a_library():
         ("a.cu", "", ["-fopenmp"], "-Xcompiler -fopenmp"),
         ("a.cu", "#include <helper_cuda.h>", [], "Common folder"),
         ("a.cu", "#include <cudnn.h>", [], "has no cudnn;"),
+        ("a.cu", 'extern "C" int nppGetStream(); int main() { return nppGetStream(); }', ["-lnppc"], "has no npp;"),
         ("a.c", "int cublasInit(void); int main() { return cublasInit(); }", [], "-lcublas"),
         ("a.cu", "__device__ void f(); __global__ void k() { f(); } int main() {}", [], "-rdc=true"),
     ],

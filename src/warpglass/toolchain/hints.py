@@ -30,7 +30,7 @@ _HINTS = (
         r"\1 was part of NVIDIA's GPU Computing SDK, not of CUDA; name the folder that has it with -I",
     ),
     (
-        rf"cannot find -l({_OTHER_LIBRARIES})|\b({_OTHER_LIBRARIES})\w*\.h: No such file",
+        rf"(?:cannot find -l|undefined reference to `)({_OTHER_LIBRARIES})|\b({_OTHER_LIBRARIES})\w*\.h: No such file",
         r"warpglass has no \1\2; of NVIDIA's libraries it has cuBLAS, cuBLASLt, cuFFT, cuRAND, cuSOLVER, cuSPARSE, "
         "NVRTC, Thrust and CUB",
     ),
@@ -45,9 +45,9 @@ _HINTS = (
         "GLEW is missing; install it with `sudo apt install libglew-dev` or `sudo dnf install glew-devel`",
     ),
     (r"undefined reference to `gl(?:ut)?[A-Z]", "link OpenGL and GLUT with -lGL -lglut"),
-    (r"undefined reference to `cublas(?!Lt)", "link cuBLAS with -lcublas"),
+    (r"undefined reference to `cublas(?!Lt|Xt)", "link cuBLAS with -lcublas"),
     (r"undefined reference to `cublasLt", "link cuBLASLt with -lcublasLt"),
-    (r"undefined reference to `cusparse", "link cuSPARSE with -lcusparse"),
+    (r"undefined reference to `cusparse(?!Lt)", "link cuSPARSE with -lcusparse"),
     (r"undefined reference to `nvrtc", "link NVRTC with -lnvrtc"),
     (r"undefined reference to `cufft", "link cuFFT with -lcufft"),
     (r"undefined reference to `curand", "link cuRAND with -lcurand"),

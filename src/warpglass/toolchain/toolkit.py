@@ -25,6 +25,12 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 # Libraries whose contents are part of our other libraries, or are in headers. Makefiles also name NVML for code
 # that is left out where there is no nvml.h.
 _EMPTY_LIBRARIES = ("cudadevrt", "culibos", "nvToolsExt", "nvidia-ml")
+# NPP and nvJPEG, which warpglass lacks. CMake refuses a whole project if one of its programs names a library that is
+# not there. With empty ones, only a program that really uses them fails, when it is compiled or linked.
+_MISSING_LIBRARIES = (
+    *("nppc", "nppial", "nppicc", "nppidei", "nppif", "nppig", "nppim", "nppist", "nppisu", "nppitc", "npps"),
+    "nvjpeg",
+)
 _OUR_TOOLS = {
     "nvcc": "warpglass.cli.nvcc",
     "nvidia-smi": "warpglass.cli.nvidia_smi",
@@ -91,7 +97,7 @@ def _write_libraries(folder: Path, libraries: list[Path]) -> None:
         script = os.fsencode(f'INPUT("{stub}" AS_NEEDED(-lstdc++ -ldl))\n')
         cache.write_atomically(folder / f"{name}.so", script)
         cache.write_atomically(folder / f"{name}_static.a", script)
-    for name in _EMPTY_LIBRARIES:
+    for name in (*_EMPTY_LIBRARIES, *_MISSING_LIBRARIES, *(f"{name}_static" for name in _MISSING_LIBRARIES)):
         cache.write_atomically(folder / f"lib{name}.a", _EMPTY_ARCHIVE)
 
 
