@@ -101,6 +101,12 @@ def test_cmake_finds_our_toolkit_in_each_way_and_remembers_it(tmp_path, installe
     assert needs_npp.status != 0 and "warpglass has no npp" in needs_npp.stderr
 
 
+def test_a_program_can_use_libnvvm():
+    text = "#include <nvvm.h>\nint main() { nvvmProgram p = 0; return nvvmCreateProgram(&p) || !p; }\n"
+    result = programs.run(programs.source_file(text, "a.cpp"), "-lnvvm")
+    assert result.status == 0, result.stderr
+
+
 def test_nvcc_works_where_installed_packages_are_hidden_as_by_pip(tmp_path):
     hiding = "import sys\nsys.path[:] = [folder for folder in sys.path if 'site-packages' not in folder]\n"
     (tmp_path / "sitecustomize.py").write_text(hiding)

@@ -25,11 +25,11 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 # Libraries whose contents are part of our other libraries, or are in headers. Makefiles also name NVML for code
 # that is left out where there is no nvml.h.
 _EMPTY_LIBRARIES = ("cudadevrt", "culibos", "nvToolsExt", "nvidia-ml")
-# NPP and nvJPEG, which warpglass lacks. CMake refuses a whole project if one of its programs names a library that is
-# not there. With empty ones, only a program that really uses them fails, when it is compiled or linked.
+# Libraries of every toolkit that warpglass lacks. CMake refuses a whole project if one of its programs names a library
+# that is not there. With empty ones, only a program that really uses them fails, when it is compiled or linked.
 _MISSING_LIBRARIES = (
     *("nppc", "nppial", "nppicc", "nppidei", "nppif", "nppig", "nppim", "nppist", "nppisu", "nppitc", "npps"),
-    "nvjpeg",
+    *("nvjpeg", "nvJitLink"),
 )
 _OUR_TOOLS = {
     "nvcc": "warpglass.cli.nvcc",
@@ -41,7 +41,8 @@ _OUR_TOOLS = {
 def link_folder(libraries: Path) -> Path:
     """The toolkit's lib64/, brought up to date with `libraries`, the folder of our real shared libraries."""
     folder = _home() / "lib64"
-    sources = sorted(libraries.glob("lib*.so.*"))
+    # libNVVM only writes PTX, so NVIDIA's own serves.
+    sources = sorted([*libraries.glob("lib*.so.*"), *installation.root().glob("lib/libnvvm.so.*")])
     _refresh(folder, sources, lambda: _write_libraries(folder, sources))
     return folder
 
