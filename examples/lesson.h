@@ -49,27 +49,27 @@ struct Lesson {
 template <class T> class DeviceArray {
   public:
     explicit DeviceArray(size_t count) : count(count) {
-        CHECK(cudaMalloc(&data, bytes()));
+        CHECK(cudaMalloc(&on_device, bytes()));
         clear();
     }
     explicit DeviceArray(const std::vector<T> &values) : DeviceArray(values.size()) {
-        CHECK(cudaMemcpy(data, values.data(), bytes(), cudaMemcpyHostToDevice));
+        CHECK(cudaMemcpy(on_device, values.data(), bytes(), cudaMemcpyHostToDevice));
     }
     DeviceArray(const DeviceArray &) = delete;
-    ~DeviceArray() { cudaFree(data); }
+    ~DeviceArray() { cudaFree(on_device); }
 
-    operator T *() const { return data; }
+    operator T *() const { return on_device; }
     size_t bytes() const { return count * sizeof(T); }
-    void clear() { CHECK(cudaMemsetAsync(data, 0, bytes())); }
+    void clear() { CHECK(cudaMemsetAsync(on_device, 0, bytes())); }
 
     std::vector<T> to_host() const {
         std::vector<T> values(count);
-        CHECK(cudaMemcpy(values.data(), data, bytes(), cudaMemcpyDeviceToHost));
+        CHECK(cudaMemcpy(values.data(), on_device, bytes(), cudaMemcpyDeviceToHost));
         return values;
     }
 
   private:
-    T *data;
+    T *on_device;
     size_t count;
 };
 

@@ -27,7 +27,10 @@ class CudaError(WarpglassError):
 
 
 class PointerError(CudaError):
-    """A call cannot use a pointer. `role` is "source", "destination" or "freed"; `size` is how far it would reach."""
+    """A call cannot use a pointer. `size` is how far it would reach.
+
+    `role` is "source", "destination", "freed", or "argument" for where a call takes or leaves its own values.
+    """
 
     def __init__(self, detail: str, role: str, address: int, size: int = 0) -> None:
         super().__init__("cudaErrorInvalidValue", detail)
@@ -62,6 +65,11 @@ class AddressLimitError(ExplainedError):
 
 class BuildError(WarpglassError):
     """A compiler or linker refused the program. The message holds what it said."""
+
+
+def is_unset(pointer: int) -> bool:
+    """Whether it is, give or take an index, what `check` has g++ put in a local variable that nothing sets."""
+    return abs(pointer % 2**64 - 0xFEFEFEFE_FEFEFEFE) < 2**40
 
 
 def require(condition: object, detail: str, error: str = "cudaErrorInvalidValue") -> None:

@@ -17,6 +17,10 @@ __global__ void wait(volatile float* flag) {
     while (!*flag) {}
 }
 
+__global__ void clear(float* data) {
+    data[threadIdx.x] = 0;  // KERNEL
+}
+
 struct Shape { __host__ __device__ virtual float area() const { return 1; } };
 
 __global__ void measure(Shape* shape, float* area) {
@@ -32,6 +36,12 @@ int main(int argc, char** argv) {
     if (mode == "free") free(device);  // FREE
     if (mode == "field") average<<<1, 32>>>(device);
     if (mode == "wait") wait<<<1, 1>>>(device);
+    float* unset;
+    cudaEvent_t event;
+    if (mode == "ampersand") cudaMalloc((void**)unset, 4);  // AMPERSAND
+    if (mode == "copy") cudaMemcpy(unset, host, 4, cudaMemcpyHostToDevice);  // COPY
+    if (mode == "kernel") clear<<<1, 32>>>(unset);
+    if (mode == "event") { cudaEventRecord(event); clear<<<1, 32>>>(device); }  // EVENT
     if (Shape shape; mode == "virtual") {
         cudaMemcpy(device, &shape, sizeof shape, cudaMemcpyHostToDevice);
         measure<<<1, 1>>>((Shape*)device, device + 8);

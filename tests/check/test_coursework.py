@@ -10,6 +10,11 @@ import pytest
         ("free", "invalid-free", "Free it with cudaFree"),
         ("field", "uninitialized", "`total`"),
         ("virtual", "invalid-pointer", "the host's vtable"),
+        ("ampersand", "invalid-pointer", "cudaMalloc(&pointer, bytes)"),
+        ("copy", "invalid-pointer", "given to cudaMemcpy was never set"),
+        ("kernel", "invalid-pointer", "a pointer that was never set"),
+        ("event", "api-error", "A call to cudaEventRecord failed"),
+        ("event", "api-error", "the event was never created"),
     ],
 )
 def test_a_mistake_is_one_helpful_finding(check, marks, mode, kind, words):

@@ -25,6 +25,7 @@ all:
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart -o shared
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart_static -ldl -lrt -pthread -o static
 \tg++ host.cpp -lcudart -o host
+\tg++ host.cpp -L$(INSTALLED)/lib64 -lcudart_static -ldl -lrt -pthread -o foreign
 """
 CMAKE = """
 cmake_minimum_required(VERSION 3.18...3.26)
@@ -88,6 +89,19 @@ def test_a_program_with_nvidias_runtime_stops_at_once(made, installed, name):
     assert (result.status, result.stdout) == (2, "")
     assert "has NVIDIA's CUDA runtime" in result.stderr
     assert "--toolkit-folder" in result.stderr
+
+
+def test_a_command_that_starts_a_program_with_the_static_runtime_fails(made, installed):
+    result = programs.warpglass("check", "--", "sh", "-c", "./foreign; true", cwd=made, env=installed)
+    assert result.status == 2
+    assert "NVIDIA's static CUDA runtime" in result.stderr and "no findings" not in result.stderr
+
+
+def test_an_old_cmakes_link_line_needs_no_environment(made, tmp_path):
+    stubs = programs.call("warpglass-nvcc", "--toolkit-folder").stdout.strip() + "/lib64/stubs"
+    linked = programs.call("g++", made / "answer.o", f"-L{stubs}", "-lcudadevrt", "-lcudart", cwd=tmp_path)
+    assert linked.status == 0, linked.stderr
+    assert programs.call(tmp_path / "a.out").stdout == "42\n"
 
 
 def test_cmake_finds_our_toolkit_in_each_way_and_remembers_it(tmp_path, installed):

@@ -3,6 +3,8 @@
 import pytest
 from support import programs
 
+from warpglass.toolchain import installation
+
 PROGRAM = r"""
 #include <algorithm>
 #include <cstdio>
@@ -72,6 +74,8 @@ def test_a_backtrace_leaves_out_the_inside_of_a_library():
     [
         ("a.cpp", "__global__ void k() {}", [], "-x cu"),
         ("a.cu", "", ["-fopenmp"], "-Xcompiler -fopenmp"),
+        ("a.cu", "int main() {\n\xa0return 0; }", [], "special spaces, first on line 2"),
+        ("a.cu", "int main() {}", [installation.root() / "include/cuda.h"], "cuda.h is a header"),
         ("a.cu", "#include <helper_cuda.h>", [], "Common folder"),
         ("a.cu", "#include <cudnn.h>", [], "has no cudnn;"),
         ("a.cu", 'extern "C" int nppGetStream(); int main() { return nppGetStream(); }', ["-lnppc"], "has no npp;"),

@@ -148,7 +148,9 @@ def _explain(record: FaultRecord) -> str:
 def _explain_deadlock(record: FaultRecord) -> str:
     if not record.mbarrier:
         waiting = record.blocks_not_started
-        more = f"; {waiting:,} more blocks cannot start until a resident one ends" if waiting else ""
+        more = (
+            f"; {waiting:,} more block{'s' * (waiting > 1)} cannot start until a resident one ends" if waiting else ""
+        )
         return f"it loops for ever, or waits for something that no thread can still do{more}"
     modulus = 1 << MBARRIER_COUNT_BITS
     pending, expected, outstanding = (record.mbarrier // modulus**field % modulus for field in range(3))

@@ -9,7 +9,8 @@ from warpglass.errors import UnsupportedError
 
 _REBUILD = (
     "Rebuild it with warpglass-nvcc in place of nvcc (`make NVCC=warpglass-nvcc`, if the Makefile has that "
-    "variable), or with CUDA 13's `nvcc -cudart shared -gencode arch=compute_75,code=compute_75`."
+    "variable), or with CUDA 13's `nvcc -cudart shared -gencode arch=compute_75,code=compute_75`. "
+    "Where g++ links it, use -lcudart and not -lcudart_static."
 )
 _OUR_RUNTIME = re.compile(r"NEEDED +/.*/libraries/[0-9a-f]+/libcudart\.so")
 

@@ -22,6 +22,14 @@ _HINTS = (
         r"\1 is an option of g++; give it as `-Xcompiler \1`",
     ),
     (
+        r"Don't know what to do with '([^']+\.(?:h|hh|hpp|cuh))'",
+        r"\1 is a header; leave it out of the command, since the sources include it",
+    ),
+    (
+        r"^([^:\n]+):(\d+):\d+: error: extended character [\xa0\u2000-\u200b\u202f\u3000] is not valid",
+        r"\1 has special spaces, first on line \2, as text from a web page or PDF does; replace them with plain ones",
+    ),
+    (
         r"\b(helper_(?:cuda|functions|math|string|timer)\.h): No such file",
         r"\1 is part of NVIDIA's cuda-samples, not of CUDA; name their Common folder with -I",
     ),

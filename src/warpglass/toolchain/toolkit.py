@@ -89,6 +89,8 @@ def _refresh(folder: Path, sources: list[Path], write: Callable[[], None]) -> No
 
 
 def _write_libraries(folder: Path, libraries: list[Path]) -> None:
+    files = dict.fromkeys((f"lib{name}.a" for name in _EMPTY_LIBRARIES), _EMPTY_ARCHIVE)
+    files |= {f"lib{name}{form}.a": _EMPTY_ARCHIVE for name in _MISSING_LIBRARIES for form in ("", "_static")}
     for library in libraries:
         name = library.name.partition(".")[0]
         stub = folder / f"{name}.stub"
@@ -96,10 +98,13 @@ def _write_libraries(folder: Path, libraries: list[Path]) -> None:
         # The linker reads a library that is text as a script. Old Makefiles link with gcc, not g++, and nvcc's launch
         # code has come to need libstdc++. Before glibc 2.34, runtime_guard.h needs libdl.
         script = os.fsencode(f'INPUT("{stub}" AS_NEEDED(-lstdc++ -ldl))\n')
-        cache.write_atomically(folder / f"{name}.so", script)
-        cache.write_atomically(folder / f"{name}_static.a", script)
-    for name in (*_EMPTY_LIBRARIES, *_MISSING_LIBRARIES, *(f"{name}_static" for name in _MISSING_LIBRARIES)):
-        cache.write_atomically(folder / f"lib{name}.a", _EMPTY_ARCHIVE)
+        files |= {f"{name}.so": script, f"{name}_static.a": script}
+    # CMake before 3.27 leaves lib64/ out of its commands, since LIBRARY_PATH named it when the build was configured.
+    # It keeps stubs/, so a later plain `make` finds the libraries there.
+    for each in (folder, folder / "stubs"):
+        each.mkdir(exist_ok=True)
+        for name, content in files.items():
+            cache.write_atomically(each / name, content)
 
 
 def _stub(library: Path) -> Path:

@@ -6,7 +6,7 @@ import itertools
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from warpglass.capi.shim.values import LEGACY_STREAM, PER_THREAD_STREAM
-from warpglass.errors import CudaError
+from warpglass.errors import CudaError, is_unset
 from warpglass.machine.streams.stream import Stream
 from warpglass.process import contexts
 
@@ -38,7 +38,8 @@ class HandleTable(Generic[T]):
     def get(self, handle: int) -> T:
         item = self._objects.get(handle)
         if item is None or getattr(item, "stale", False):
-            raise CudaError(self._error, f"{handle:#x} is no {self._noun}, or was destroyed")
+            wrong = f"{handle:#x} is no {self._noun}, or was destroyed"
+            raise CudaError(self._error, f"the {self._noun} was never created" if is_unset(handle) else wrong)
         return item
 
     def items(self) -> list[tuple[int, T]]:

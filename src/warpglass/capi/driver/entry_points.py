@@ -55,7 +55,9 @@ def cuGetExportTable(table: Out[Pointer], identifier: Pointer) -> None:
     table.set_if_given(0)
     caller = host_stack.locate(host_stack.caller())[0]
     if not any(name in caller for name in _COMPILERS):
-        diagnostics.tell_once(_static_runtime_message(caller))
+        # Many a Python package looks for a GPU when it is imported, and then does without.
+        say = diagnostics.tell_once if "-packages/" in caller else diagnostics.refuse
+        say(_static_runtime_message(caller))
     raise CudaError("CUDA_ERROR_NOT_SUPPORTED", "the driver's private tables are not provided")
 
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from typing import Annotated, Any, Generic, NamedTuple, Protocol, TypeVar, get_args
 
-from warpglass.errors import CudaError
+from warpglass.errors import CudaError, PointerError
 from warpglass.process import shim
 
 T = TypeVar("T")
@@ -124,9 +124,11 @@ class Ref(Generic[T]):
         return self.address != 0
 
     def require(self) -> None:
-        """Fail now if this is null, before doing work whose result would have nowhere to go."""
+        """Fail now if this is null or no address, before doing work whose result would have nowhere to go."""
         if self.address < _FIRST_PAGE:
             raise CudaError("cudaErrorInvalidValue", "a pointer argument is null")
+        if self.address > sys.maxsize:
+            raise PointerError(f"the argument {self.address:#x} points nowhere", "argument", self.address)
 
     def get(self, index: int = 0) -> T:
         self.require()

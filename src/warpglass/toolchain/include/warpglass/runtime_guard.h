@@ -10,8 +10,9 @@ extern "C" void warpglass_exit(int) __asm__("_exit");
 
 __attribute__((constructor(101))) static void warpglass_require_runtime() {
     static const char message[] =
-        "warpglass: this program was compiled by warpglass-nvcc, but has NVIDIA's CUDA runtime. Start it with "
-        "`warpglass run`, or link it with -L\"$(warpglass-nvcc --toolkit-folder)/lib64\" before any other -L\n";
+        "warpglass: this program was compiled by warpglass-nvcc, but has NVIDIA's CUDA runtime. Link it with "
+        "-L\"$(warpglass-nvcc --toolkit-folder)/lib64\" before any other -L. If it was linked with -lcudart, and not "
+        "-lcudart_static, you can instead start it with `warpglass run`\n";
     void *const everywhere = __null; /* RTLD_DEFAULT */
     if (warpglass_dlsym(everywhere, "__cudaIsWarpglass")) return;
     warpglass_write(2, message, sizeof message - 1);

@@ -77,7 +77,8 @@ class FailedCalls:
         detail = f": {self._details[failure]}" if self._details[failure] else ""
         if _LIBRARY.match(failure.function) and statuses.asks_for_legacy_status(where.place):
             return None
-        if any("__device_stub_" in frame.function for frame in frames) or "<<<" in where.place["source"]:
+        is_in_chevrons = "Launch" in failure.function and "<<<" in where.place["source"]
+        if is_in_chevrons or any("__device_stub_" in frame.function for frame in frames):
             what, fix = "A launch", "Call cudaGetLastError() after each launch: a later synchronisation does not say."
         elif statuses.is_discarded(where.place, failure.function) or statuses.is_never_read(where.place):
             what = f"A call to {failure.function}"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from warpglass.abi.constants import FaultKind
 from warpglass.debuginfo.names import readable
-from warpglass.errors import BadIndexError, CudaError, PointerError
+from warpglass.errors import BadIndexError, CudaError, PointerError, is_unset
 from warpglass.machine.faults import Fault
 from warpglass.machine.memory.arena import arena
 from warpglass.tools.check.findings import asynchrony
@@ -15,7 +15,7 @@ from warpglass.tools.check.findings.leaks import FREED_BY
 from warpglass.tools.check.findings.locations import Callers, Location
 from warpglass.tools.check.findings.programs import CheckedProgram, locate
 from warpglass.tools.check.findings.subjects import Subjects, counted
-from warpglass.tools.check.findings.wording import NULL_PAGE, new_finding
+from warpglass.tools.check.findings.wording import NULL_PAGE, UNSET_POINTER_FIX, new_finding
 from warpglass.tools.check.host.allocations import Allocations
 from warpglass.tools.check.host.library_calls import Mistake
 from warpglass.tools.check.host.page_watch import HostAccess
@@ -81,7 +81,16 @@ class HostFindings:
     def refused(self, function: str, error: PointerError) -> None:
         """A call refused a pointer, which is a bug whether or not the program notices."""
         caller, describe = self._callers.current(), self._bad_free if error.role == "freed" else self._bad_copy
+        describe = self._wild_pointer if error.role == "argument" or is_unset(error.address) else describe
         self.add((caller, function), lambda: describe(caller, function, error))
+
+    def _wild_pointer(self, caller: int, function: str, error: PointerError) -> Finding:
+        why = "was never set" if is_unset(error.address) else "points nowhere"
+        message, fix = f"A pointer that is given to {function} {why}.", UNSET_POINTER_FIX
+        if error.role == "argument":
+            fix = "Pass the address of a variable, as in cudaMalloc(&pointer, bytes)."
+        kind: Kind = "invalid-free" if error.role == "freed" else "invalid-pointer"
+        return new_finding(kind, self._callers.locate(caller), message, fix)
 
     def _bad_free(self, caller: int, function: str, error: PointerError) -> Finding:
         region, target = self._allocations.region_near(error.address), self._subjects.near(error.address)
@@ -116,7 +125,10 @@ class HostFindings:
             if error.address < NULL_PAGE
             else re.sub(rf"^the {error.role} (0x\w+ )?", "", error.detail)
         )
-        fix = "Check the order of the arguments, destination first, and the direction of the copy."
+        fix = (
+            "Check the order of the arguments, destination first, and the direction of the copy. "
+            "A __device__ or __constant__ variable needs cudaMemcpyToSymbol or cudaMemcpyFromSymbol."
+        )
         return new_finding("invalid-pointer", where, f"{side} {why}.", fix)
 
     # Library calls

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from warpglass.abi.constants import WARP_SIZE
 from warpglass.debuginfo.ownership import is_library_file
+from warpglass.errors import is_unset
 from warpglass.tools.check.algorithms import is_algorithm_file, is_in_algorithm
 from warpglass.tools.check.checks import all_checks
 from warpglass.tools.check.detector import records as r
@@ -16,6 +17,7 @@ from warpglass.tools.check.host.library_calls import name_in
 from warpglass.tools.check.schema import Finding, Kind, Related
 
 NULL_PAGE = 1 << 16
+UNSET_POINTER_FIX = "Allocate its memory first, with cudaMalloc on the device or malloc on the host."
 
 _SCRATCH_FIX = (
     "Put __syncthreads() before a TempStorage is used again, give each warp-wide algorithm its own, and declare a "
@@ -173,6 +175,9 @@ class Wording:
             return self._start(
                 problem, "invalid-pointer", f"{access} goes through a pointer to another {owner} memory.", fix
             )
+        elif is_unset(problem.address):
+            message = f"{access} goes through a pointer that was never set."
+            finding = self._start(problem, "invalid-pointer", message, UNSET_POINTER_FIX)
         elif abs(problem.address) < NULL_PAGE << 8:
             fix = "Allocate the memory before the launch, and check that the allocation succeeded."
             finding = self._start(problem, "invalid-pointer", f"{access} goes through a null pointer.", fix)
