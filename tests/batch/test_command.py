@@ -270,3 +270,11 @@ def test_bad_options_are_refused_before_anything_runs(tmp_path, option, message)
     ended = programs.warpglass("batch", "run", "a.py", option, cwd=tmp_path)
     assert ended.status == 2
     assert message in ended.stderr
+
+
+@pytest.mark.parametrize(("name", "message"), [("LEAKS", "must be one of"), ("SUPPRESSIONS", "cannot read")])
+def test_a_bad_setting_is_not_blamed_on_the_submissions(tmp_path, name, message):
+    write(tmp_path, {"a.py": ""})
+    ended = programs.warpglass("batch", "check", "a.py", cwd=tmp_path, env={f"WARPGLASS_{name}": "absent"})
+    assert ended.status == 2
+    assert message in ended.stderr and "a.py" not in ended.stderr

@@ -2,9 +2,10 @@
 
 import pytest
 
+from warpglass.batch.confinement import Finished
 from warpglass.batch.submissions import Packer
-from warpglass.batch.task import Limits, Plan
-from warpglass.batch.verdicts import difference, first_error, python_exception
+from warpglass.batch.task import Limits, Plan, Task
+from warpglass.batch.verdicts import difference, first_error, judge, python_exception
 from warpglass.errors import WarpglassError
 
 PLAN = Plan("run", Limits(1, 1, 1, 1, 1))
@@ -56,7 +57,39 @@ def test_work_that_gives_no_submission_is_named(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     packer, paths = Packer(PLAN, [tmp_path / "lib"], None, None), [str(tmp_path)]
-    assert packer.overlooked(paths, packer.find(paths)) == [str(tmp_path / name) for name in ("ED.CU", "cy.zip", "di")]
+    assert packer.overlooked(paths, packer.find(paths)) == [str(tmp_path / name) for name in ("cy.zip", "di")]
+
+
+@pytest.mark.parametrize("name", ["hw.CU", "hw.cu.txt"])
+def test_a_misnamed_source_gets_a_row_that_says_so(tmp_path, name):
+    for each in (name, "other.cu", "other.cu.txt"):
+        (tmp_path / each).touch()
+    packer = Packer(PLAN, [], None, None)
+    assert packer.find([str(tmp_path)]) == [str(tmp_path / name), str(tmp_path / "other.cu")]
+    with pytest.raises(WarpglassError, match="must be renamed"):
+        packer.pack(str(tmp_path / name))
+
+
+def test_a_script_takes_the_modules_that_it_imports(tmp_path):
+    texts = {
+        "a.py": "import os.path, b as c\nimport a",
+        "b.py": "from kit.deep import x",
+        "c.py": "",
+        "kit/deep.py": "",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert sorted(Packer(PLAN, [], None, None).pack(str(tmp_path / "a.py")).files) == ["a.py", "b.py", "kit/deep.py"]
+
+
+@pytest.mark.parametrize(
+    ("output", "detail"),
+    [(b"42", "1 leak; right output"), (b"7", "1 leak; wrong output: line 1: expected '42', got '7'")],
+)
+def test_a_finding_does_not_hide_whether_the_answer_was_right(output, detail):
+    task = Task("a.cu", PLAN, {}, "", "", (), b"", b"42")
+    assert judge(task, Finished(1, output, b"", None), {"findings": [{"kind": "leak"}]}) == ("findings", detail)
 
 
 def test_a_script_that_fails_is_described_by_its_last_exception():

@@ -45,6 +45,9 @@ def test_frames_replace_an_earlier_runs(program, tmp_path):
         assert programs.output(program, "--frames", tmp_path, "--max-frames", count, arguments=["moving"]) == ""
         assert_frames(tmp_path, count)
     assert (tmp_path / "notes.txt").read_text() == "mine"
+    kept = shutil.copy(tmp_path / "frame-00002.png", tmp_path / "frame-00050.png")
+    assert "will not replace" in programs.run(program, "--frames", tmp_path, arguments=["still"]).stderr
+    assert kept.exists()
 
 
 def test_a_still_picture_ends_by_itself(program, tmp_path):
@@ -91,8 +94,24 @@ def test_check_finds_mistakes_in_mapping(program, tmp_path):
 
 
 def test_batch_saves_each_submissions_frames(program, tmp_path):
+    recipes = {"ada": f"cp {program} program", "bo": "false", "cy": "cp /bin/true program"}
+    for name, recipe in recipes.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "Makefile").write_text(f"program:\n\t{recipe}\n")
+    programs.output(program, "--frames", tmp_path / "out" / "bo", "--max-frames=1", arguments=["moving"])
+    options = ("--frames=out", "--max-frames=2", "--json=a.json", "--", "moving")
+    programs.warpglass("batch", "run", *recipes, *options, cwd=tmp_path)
+    results = json.loads((tmp_path / "a.json").read_text())["results"]
+    assert [result["verdict"] for result in results] == ["passed", "build-failed", "wrong-output"]
+    for name, count in zip(recipes, (2, 0, 0), strict=True):
+        assert_frames(tmp_path / "out" / name, count)
+
+
+def test_batch_checks_with_no_display_and_the_teachers_suppressions(program, tmp_path):
     (tmp_path / "ada").mkdir()
     (tmp_path / "ada" / "Makefile").write_text(f"program:\n\tcp {program} program\n")
-    result = programs.warpglass("batch", "run", "ada", "--frames=out", "--max-frames=2", "--", "moving", cwd=tmp_path)
-    assert result.status == 0, result.stderr
-    assert_frames(tmp_path / "out" / "ada", 2)
+    (tmp_path / "rules").write_text("api-error *")
+    words = ("batch", "check", "ada", "--max-frames=9", "--json=a.json", "--", "mistakes")
+    programs.warpglass(*words, cwd=tmp_path, env={"WARPGLASS_SUPPRESSIONS": "rules"})
+    (result,) = json.loads((tmp_path / "a.json").read_text())["results"]
+    assert (result["status"], result["detail"]) == (1, "1 use-after-free")

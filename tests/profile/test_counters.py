@@ -4,8 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from support import programs
 
 from warpglass import devices
+from warpglass.report.profile_words import wavefronts_per_request
 from warpglass.tools.profile import metrics
 
 WIDTHS = (1, 4, 8, 16)
@@ -101,6 +103,23 @@ def test_a_column_conflicts_unless_its_rows_are_padded(tour):
 def test_neighbouring_shared_loads_become_one_wide_load(tour):
     counted = tour["neighbours"]["metrics"]
     assert (counted[metrics.shared_instructions("ld")], counted[metrics.wavefronts("ld")]) == (4, 16)
+
+
+def test_a_warp_with_no_active_lane_makes_no_shared_request(profile):
+    source = """
+    __global__ void halve(float *out) {
+        __shared__ float sums[256];
+        int t = threadIdx.x;
+        sums[t] = t;
+        for (int step = 128; __syncthreads(), step; step /= 2)
+            if (t < step) sums[t] += sums[t + step];
+        out[t] = sums[t];
+    }
+    int main() { float *out; cudaMalloc(&out, 1024); halve<<<1, 256>>>(out); }
+    """
+    counted = profile("", program=programs.source_file(source))["_Z5halvePf"]["metrics"]
+    assert counted[metrics.SHARED_REQUESTS] == 8 + 3 * (4 + 2 + 6) + 8
+    assert wavefronts_per_request(counted) == 1
 
 
 def test_a_branch_diverges_only_when_it_splits_a_warp(tour):

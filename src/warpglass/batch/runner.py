@@ -114,6 +114,9 @@ class _Attempt:
             device = self._folder / Path(self._environment["WARPGLASS_DEVICE"]).name
             device.write_bytes(self._plan.device_file)
             self._environment["WARPGLASS_DEVICE"] = str(device)
+        if self._plan.suppressions is not None:
+            (self._folder / "suppressions").write_bytes(self._plan.suppressions)
+            self._environment["WARPGLASS_SUPPRESSIONS"] = str(self._folder / "suppressions")
 
     def _write(self, name: str, data: bytes) -> None:
         path = self._root / name
@@ -154,12 +157,11 @@ class _Attempt:
     def _run(self, words: Sequence[str], arguments: Sequence[str], seconds: float) -> Result:
         plan, report_file = self._plan, self._folder / "report.json"
         options = [f"--timeout={plan.limits.run_s}", *([] if plan.mode == "run" else [f"--json={report_file}"])]
-        if plan.max_frames:
-            options.append(f"--max-frames={plan.max_frames}")
-        if plan.frames:
-            parts = ["_" if part == ".." else part for part in self._task.name.split("/")]
-            options.append(f"--frames={Path(plan.frames, *parts)}")
-        command = [sys.executable, "-P", "-m", "warpglass", plan.mode, *options, *words, "--", *arguments]
+        warpglass = [sys.executable, "-P", "-m", "warpglass"]
+        command = [*warpglass, plan.mode, *options, *words, "--", *arguments]
+        if plan.max_frames:  # Only `run` makes a display, for any command under it.
+            frames = [f"--frames={folder}"] if (folder := plan.frames_of(self._task.name)) else []
+            command = [*warpglass, "run", f"--max-frames={plan.max_frames}", *frames, "--", *command]
         finished = self._execute(command, self._folder / "stdin", seconds)
         report = None
         with contextlib.suppress(OSError, ValueError):

@@ -22,6 +22,10 @@ class Batch:
         """In the order of the names."""
         return [self._finished[name] for name in self.names if name in self._finished]
 
+    @property
+    def unfinished(self) -> list[str]:
+        return [name for name in self.names if name not in self._finished]
+
     def resume(self) -> None:
         """Take over the results of an interrupted run."""
         for name in self.names:
@@ -43,13 +47,12 @@ class Batch:
                 finish(result)
 
     def _tasks(self, finish: Callable[[Result], None]) -> Iterator[Task]:
-        for name in self.names:
-            if name not in self._finished:
-                packed = self._pack(name)
-                if isinstance(packed, Task):
-                    yield packed
-                else:
-                    finish(packed)
+        for name in self.unfinished:
+            packed = self._pack(name)
+            if isinstance(packed, Task):
+                yield packed
+            else:
+                finish(packed)
 
     def _pack(self, name: str) -> Task | Result:
         try:

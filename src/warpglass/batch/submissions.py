@@ -14,7 +14,9 @@ from warpglass.toolchain.options import SOURCE_SUFFIXES
 MOST_BYTES = 256 * 2**20  # of one submission, and of the shared files
 _PLACEHOLDER = re.compile(r"\{(name)?\}")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', re.MULTILINE)
-_MAY_BE_WORK = re.compile(r"\.(cu|cu\.txt|c|cc|cpp|py|ipynb|zip|tar|tgz|gz|bz2|xz|7z|rar)$", re.IGNORECASE)
+_IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_MISNAMED = re.compile(r"\.cu(\.txt)?$", re.IGNORECASE)
+_MAY_BE_WORK = re.compile(r"\.(c|cc|cpp|py|ipynb|zip|tar|tgz|gz|bz2|xz|7z|rar)$", re.IGNORECASE)
 _RULE_FOR_OBJECT = re.compile(rb"\S+\.o\b[^\n:]*:")
 _OBJECT_MAGIC = (b"\x7fELF", b"!<arch>\n")
 
@@ -67,7 +69,8 @@ class Packer:
             files = {key: file for key, file in _read_all(_walk(path), root).items() if not _is_built(file)}
             folders = tuple(sorted(str(folder.relative_to(root)) for folder, _ in _folders(path)))
         else:
-            needed, directory, sources = _with_headers(path), path.parent, self._sources_for(path)
+            directory, sources = path.parent, self._sources_for(path)
+            needed = _with_modules(path) if path.suffix == ".py" else _with_headers(path)
             root = Path(os.path.commonpath([each.parent for each in needed]))
             files, folders = _read_all(needed, root), ()
         inside = directory.relative_to(root)
@@ -85,7 +88,7 @@ class Packer:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 found += self._expand(entry.path)
-            elif entry.name.endswith(".cu") or _has_makefile(Path(entry.path)):
+            elif entry.name.endswith(".cu") or _is_misnamed(entry.path) or _has_makefile(Path(entry.path)):
                 found.append(entry.path)
         return found
 
@@ -97,6 +100,8 @@ class Packer:
             raise WarpglassError(f"{path.name} is also the name of a shared file")
         if path.suffix == ".py":
             return [path.name]
+        if _is_misnamed(str(path)):
+            raise WarpglassError(f"{path.name} must be renamed to end in .cu")
         if not path.name.endswith(SOURCE_SUFFIXES):
             problem = "is not a source file, a Python script or a folder" if os.path.exists(path) else "does not exist"
             raise WarpglassError(f"{path.name} {problem}")
@@ -118,6 +123,12 @@ def _companion_path(pattern: str, submission: Path) -> Path:
 
 def _has_makefile(folder: Path) -> bool:
     return any(os.path.isfile(folder / name) for name in makefiles.NAMES)
+
+
+def _is_misnamed(path: str) -> bool:
+    """Such as lab.CU, or lab.cu.txt from Notepad, with no lab.cu beside it."""
+    meant = _MISNAMED.sub(".cu", path)
+    return meant != path and not os.path.exists(meant)
 
 
 def _is_built(file: File) -> bool:
@@ -156,6 +167,17 @@ def _with_headers(source: Path) -> list[Path]:
                 header = Path(os.path.normpath(folder / name))
                 if not os.path.isabs(name) and os.path.isfile(header) and header not in found:
                     found.append(header)
+    return found
+
+
+def _with_modules(script: Path) -> list[Path]:
+    """The script, and the modules and packages beside it that it imports."""
+    found = [script]
+    for path in found:  # grows as it is read
+        for statement in _IMPORT.finditer(user_text.as_utf8(_read(path).data)):
+            for name in map(os.fsdecode, re.findall(rb"(?:^|,)\s*(\w+)", statement[1] or statement[2])):
+                modules = [script.with_name(f"{name}.py"), *script.with_name(name).rglob("*.py")]
+                found += [module for module in modules if os.path.isfile(module) and module not in found]
     return found
 
 

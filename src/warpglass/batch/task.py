@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from warpglass import __version__, cache
@@ -46,6 +47,12 @@ class Plan:
     device_file: bytes | None = None
     frames: str | None = None  # the folder below which each submission's pictures go
     max_frames: int | None = None
+    suppressions: bytes | None = None
+
+    def frames_of(self, submission: str) -> Path | None:
+        """The folder for its pictures, if they are saved."""
+        parts = ["_" if part == ".." else part for part in submission.split("/")]
+        return Path(self.frames, *parts) if self.frames else None
 
 
 @dataclass(frozen=True)

@@ -32,18 +32,24 @@ def judge(task: Task, finished: Finished, report: dict[str, Any] | None) -> tupl
         return Verdict.BUILD_FAILED, first_error(stderr)
     if status == TIMED_OUT and _STOPPED in stderr:  # a program may return that status itself
         return Verdict.TIMEOUT, f"ran for more than {task.plan.limits.run_s:g} s"
+    wrong = _wrong_output(task, finished)
     if report and report.get("findings"):
         kinds = Counter(finding["kind"] for finding in report["findings"])
-        return Verdict.FINDINGS, ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        output = f"; wrong output: {wrong}" if wrong else "" if task.expected is None else "; right output"
+        return Verdict.FINDINGS, ", ".join(f"{count} {kind}" for kind, count in kinds.items()) + output
     if status - 128 in set(signal.Signals):
         return Verdict.CRASHED, f"killed by {signal.Signals(status - 128).name}"
     if status != 0:
         told = [line.removeprefix("warpglass: ") for line in stderr.splitlines() if line.startswith("warpglass: ")]
         told += _UNLOADABLE.findall(stderr)
         return Verdict.FAILED, python_exception(stderr) or (told[0] if told else f"exit status {status}")
-    if task.expected is not None and (detail := difference(task.expected, finished.stdout, task.plan.tolerance)):
-        return Verdict.WRONG_OUTPUT, detail
-    return Verdict.PASSED, ""
+    return (Verdict.WRONG_OUTPUT, wrong) if wrong else (Verdict.PASSED, "")
+
+
+def _wrong_output(task: Task, finished: Finished) -> str | None:
+    if (frames := task.plan.frames_of(task.name)) and not any(frames.glob("frame-*.png")):
+        return "no frame was saved"
+    return None if task.expected is None else difference(task.expected, finished.stdout, task.plan.tolerance)
 
 
 def python_exception(messages: str) -> str | None:

@@ -101,7 +101,7 @@ Frames = Annotated[
 ]
 MaxFrames = Annotated[
     int | None,
-    typer.Option("--max-frames", metavar="N", min=1, max=2**62, help="With no display, end it after N pictures."),
+    typer.Option("--max-frames", metavar="N", min=1, max=10**9, help="With no display, end it after N pictures."),
 ]
 Quiet = Annotated[bool, typer.Option("--quiet", help="Do not print the report; only write the files asked for.")]
 ScheduleSeed = Annotated[

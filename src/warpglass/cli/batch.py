@@ -107,11 +107,10 @@ def batch(
     from warpglass.batch.session import Batch
     from warpglass.batch.submissions import Packer
     from warpglass.batch.task import Limits, Plan
+    from warpglass.cli.frames import recording
 
     if scheduler and jobs:
         raise WarpglassError("--jobs is for this machine; with --scheduler, each worker's --nthreads decides")
-    if (frames or max_frames) and mode is not Mode.RUN:
-        raise WarpglassError("--frames and --max-frames are for `batch run`")
     if frames and (scheduler or not max_frames):
         raise WarpglassError("--frames needs --max-frames, to limit the files, and cannot go with --scheduler")
     files = outputs.Outputs(
@@ -140,6 +139,7 @@ def batch(
         device_file=None if key in devices.names() else Path(key).read_bytes(),
         frames=str(frames.absolute()) if frames else None,
         max_frames=max_frames,
+        suppressions=_checked_suppressions() if mode is Mode.CHECK else None,
     )
     packer, journal = Packer(plan, shared or [], stdin, expect), Journal(mode.value, paths)
     work = Batch(packer.find(paths), packer, journal)
@@ -152,6 +152,8 @@ def batch(
     if restart:
         journal.discard()
     work.resume()
+    for folder in filter(None, map(plan.frames_of, work.unfinished)):
+        recording.clear(folder)  # now, or a submission that no longer builds would keep its old pictures
     try:
         _run(work, scheduler, jobs or processes.usable_cores())
     finally:
@@ -174,11 +176,9 @@ def _run(work: "Batch", scheduler: str | None, jobs: int) -> None:
 def _report(work: "Batch", mode: str, files: outputs.Outputs) -> None:
     from warpglass.batch import display, formats
 
-    results = work.results
+    results, unfinished = work.results, work.unfinished
     if not results:
         return
-    finished = {result.file for result in results}
-    unfinished = [name for name in work.names if name not in finished]
     renderers = {
         "--json": lambda: formats.as_json(mode, results, unfinished),
         "--csv": lambda: formats.as_csv(results),
@@ -195,6 +195,17 @@ def _environment(device: str, device_count: int) -> dict[str, str]:
     names = [name for name in sorted(os.environ) if name.startswith("WARPGLASS_") and name not in _LOCAL_SETTINGS]
     chosen = {"WARPGLASS_DEVICE": device, "WARPGLASS_DEVICE_COUNT": str(device_count)}
     return {name: os.environ[name] for name in names} | chosen
+
+
+def _checked_suppressions() -> bytes | None:
+    """The suppression file, for the workers. A mistake in `check`'s settings is refused here, and blames no one."""
+    from warpglass.tools.check.findings.suppressions import Suppressions
+    from warpglass.tools.check.options import Options
+
+    Options.from_environment()
+    if path := settings.path("SUPPRESSIONS"):
+        Suppressions([path])
+    return path.read_bytes() if path else None
 
 
 def _words(text: str, option: str) -> tuple[str, ...]:

@@ -45,7 +45,7 @@ def render(
 ) -> None:
     """Draw a 3D model with a graphics pipeline whose stages are CUDA kernels."""
     if not all(map(importlib.util.find_spec, ("trimesh", "PIL", "mapbox_earcut"))):
-        raise WarpglassError('render needs more packages: run pip install ".[graphics]" in warpglass\'s folder')
+        raise WarpglassError("render needs more packages; install them with: pip install 'warpglass[graphics]'")
     if hardware and device:
         raise WarpglassError("--device names a virtual GPU, so it cannot go with --hardware")
     width, height = _parse_size(size, output)

@@ -19,7 +19,8 @@ def sectors_per_request(counts: Metrics) -> float | None:
 def wavefronts_per_request(counts: Metrics) -> float | None:
     """For shared memory. A 32-bit access without bank conflicts takes 1."""
     wavefronts = sum(counts.get(metrics.wavefronts(operation), 0) for operation in metrics.OPERATIONS)
-    requests = sum(counts.get(metrics.shared_instructions(operation), 0) for operation in metrics.OPERATIONS)
+    issued = sum(counts.get(metrics.shared_instructions(operation), 0) for operation in metrics.OPERATIONS)
+    requests = counts.get(metrics.SHARED_REQUESTS, issued)  # a stored profile may have only the instructions
     return wavefronts / requests if requests else None
 
 

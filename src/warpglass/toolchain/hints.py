@@ -52,6 +52,7 @@ _HINTS = (
         r"\bGL/glew\.h: No such file|cannot find -lGLEW\b",
         "GLEW is missing; install it with `sudo apt install libglew-dev` or `sudo dnf install glew-devel`",
     ),
+    (r"multiple definition of `main'", "the sources make one program; give each program a command of its own"),
     (r"undefined reference to `gl(?:ut)?[A-Z]", "link OpenGL and GLUT with -lGL -lglut"),
     (r"undefined reference to `cublas(?!Lt|Xt)", "link cuBLAS with -lcublas"),
     (r"undefined reference to `cublasLt", "link cuBLASLt with -lcublasLt"),

@@ -92,10 +92,11 @@ static void write_png(const char *folder, int width, int height, const void *dat
         uint32_t width, height;
         uint8_t bits, colour_type, methods[3];
     } header = {htonl(width), htonl(height), 8, 2};
-    static const char signature[] = "Software\0warpglass";
+    char signature[64];
+    int length = snprintf(signature, sizeof signature, "Software%cwarpglass, %s", 0, strrchr(path, '/') + 1);
     fwrite("\x89PNG\r\n\x1a\n", 8, 1, file);
     write_chunk(file, "IHDR", &header, 13);
-    write_chunk(file, "tEXt", signature, sizeof signature - 1);
+    write_chunk(file, "tEXt", signature, length);
     write_chunk(file, "IDAT", data, size);
     write_chunk(file, "IEND", "", 0);
     if (ferror(file) || fclose(file)) {

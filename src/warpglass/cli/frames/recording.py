@@ -12,7 +12,7 @@ from warpglass.errors import WarpglassError
 from warpglass.toolchain import native, nvcc
 
 _NAME = re.compile(r"frame-\d{5,}\.png")
-_SIGNATURE_AT, _SIGNATURE = 37, b"tEXtSoftware\0warpglass"  # the chunk that capture.c puts after the header
+_SIGNATURE_AT = 37  # of the chunk that capture.c puts after the header
 
 
 @contextlib.contextmanager
@@ -24,17 +24,17 @@ def environment(folder: Path | None, most: int | None) -> Iterator[dict[str, str
         preloaded = Path(work, library.name)  # LD_PRELOAD cannot hold a space, as the cache's path may
         preloaded.symlink_to(library)
         if folder:
-            _clear(folder)
+            clear(folder)
         yield variables | {
             "LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {preloaded}".strip(),
             "WARPGLASS_FRAMES": str(folder.absolute()) if folder else "",
             "WARPGLASS_MAX_FRAMES": str(most or 0),
         }
     if folder and not any(folder.glob("frame-*.png")):
-        messages.tell("no frame was saved: the program drew nothing in a GLUT window")
+        messages.tell("no frame was saved: the program drew nothing in a GLUT window, or never called glutSwapBuffers")
 
 
-def _clear(folder: Path) -> None:
+def clear(folder: Path) -> None:
     """Make the folder, and remove an earlier run's frames, so that two runs never mix."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -52,5 +52,6 @@ def _clear(folder: Path) -> None:
 def _is_ours(path: Path) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
+    signature = b"tEXtSoftware\0warpglass, " + os.fsencode(path.name)  # A copy under another name is the user's.
     with path.open("rb") as file:
-        return file.read(_SIGNATURE_AT + len(_SIGNATURE))[_SIGNATURE_AT:] == _SIGNATURE
+        return file.read(_SIGNATURE_AT + len(signature))[_SIGNATURE_AT:] == signature

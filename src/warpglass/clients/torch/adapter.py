@@ -15,7 +15,7 @@ from warpglass.process import diagnostics
 TESTED_RELEASES = ("2.13", "2.14")
 
 _CUDA_MAJOR = "13"
-_CURE = "for CUDA 13, run `pip uninstall torch && pip install '.[torch]'` in warpglass's folder"
+_CURE = "for CUDA 13, run `pip uninstall torch && pip install 'warpglass[torch]'`"
 
 _was_prepared = False
 _has_device = False

@@ -38,12 +38,14 @@ def by_line(work: Work, measured: Measurement) -> dict[str, Floats]:
     branch_lines = np.array([branch["line"] for branch in plan.branches], int)
     branch_regions = np.array([branch["region"] for branch in plan.branches], int)
     is_global, is_texture = (plan.space == "global") & ~plan.is_bulk, plan.space == "texture"
+    is_shared = plan.is_shared & np.isin(plan.operation, list(metrics.OPERATIONS))
     values = {
         metrics.INSTRUCTIONS: of_parts(plan.part_instructions),
         metrics.THREAD_INSTRUCTIONS: of_parts(plan.part_instructions, work.lanes),
         metrics.BRANCHES: np.bincount(branch_lines, work.executions[branch_regions], count).astype(float),
         metrics.DIVERGENT_BRANCHES: np.bincount(branch_lines, measured.divergent, count).astype(float),
         metrics.BARRIERS: of_parts(plan.part_barriers),
+        metrics.SHARED_REQUESTS: of_sites(sites.requests * is_shared),
         metrics.EXCESS_SECTORS: of_sites((sites.cost - sites.ideal) * is_global),
         metrics.ATOMIC_CONFLICTS: of_sites(sites.conflicts),
         metrics.CONSTANT_REQUESTS: of_sites(sites.cost * plan.is_constant),

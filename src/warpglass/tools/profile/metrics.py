@@ -11,6 +11,7 @@ DIVERGENT_BRANCHES = "smsp__sass_branch_targets_threads_divergent.sum"
 BARRIERS = "warpglass__barriers.sum"
 ATOMIC_CONFLICTS = "warpglass__atomic_lane_conflicts.sum"
 HOTTEST_ATOMIC = "warpglass__atomic_passes_per_line.max"
+SHARED_REQUESTS = "warpglass__shared_requests.sum"
 EXCESS_SECTORS = "derived__memory_l2_theoretical_sectors_global_excessive"
 L1_HIT_RATE = "l1tex__t_sector_hit_rate.pct"
 L1_BYTES = "warpglass__l1_cache_bytes"
@@ -84,7 +85,7 @@ def _memory_descriptions() -> dict[str, str]:
         for space in ("global",) if operation == "atom" else ("global", "local"):
             described[requests(space, operation)] = f"{space} {word} requests"
             described[sectors(space, operation)] = f"{space} {word} sectors"
-        described[shared_instructions(operation)] = f"shared {word} requests"
+        described[shared_instructions(operation)] = f"shared {word} instructions"
         described[wavefronts(operation)] = f"shared {word} wavefronts"
         described[bank_conflicts(operation)] = f"shared {word} bank conflicts"
     return described
@@ -101,6 +102,7 @@ DESCRIPTIONS = {
     DIVERGENT_BRANCHES: "divergent branches",
     BARRIERS: "warp arrivals at barriers",
     **_memory_descriptions(),
+    SHARED_REQUESTS: "shared requests: instructions with an active lane",
     EXCESS_SECTORS: "global sectors beyond the ideal",
     ATOMIC_CONFLICTS: "atomic lanes that waited for another lane's address",
     HOTTEST_ATOMIC: "atomic passes at the busiest 128-byte line",
