@@ -1,6 +1,7 @@
 """A virtual NVIDIA GPU that you can see into.
 
 The names below are imported when they are first used, so that commands and C programs start without NumPy.
+pytest cannot rewrite a package that is already imported, and would warn of it but for this word: PYTEST_DONT_REWRITE
 """
 
 import importlib

@@ -25,6 +25,8 @@ all:
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart -o shared
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart_static -ldl -lrt -pthread -o static
 \tg++ host.cpp -lcudart -o host
+\tnvcc -DTORCH_EXTENSION_NAME=answer -c answer.cu -o extension.o
+\tg++ extension.o -L$(INSTALLED)/lib64 -lcudart -o extension
 \tg++ host.cpp -L$(INSTALLED)/lib64 -lcudart_static -ldl -lrt -pthread -o foreign
 """
 CMAKE = """
@@ -89,6 +91,11 @@ def test_a_program_with_nvidias_runtime_stops_at_once(made, installed, name):
     assert (result.status, result.stdout) == (2, "")
     assert "has NVIDIA's CUDA runtime" in result.stderr
     assert "--toolkit-folder" in result.stderr
+
+
+def test_an_extension_of_pytorch_loads_with_nvidias_runtime(made, installed):
+    result = programs.call(made / "extension", env=installed)
+    assert (result.status, result.stderr) == (0, "")
 
 
 def test_a_command_that_starts_a_program_with_the_static_runtime_fails(made, installed):

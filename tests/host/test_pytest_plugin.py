@@ -1,5 +1,6 @@
 """The pytest plugin, on small suites that run in processes of their own."""
 
+import json
 import sys
 import xml.etree.ElementTree as ElementTree
 
@@ -116,6 +117,16 @@ def test_a_finding_fails_the_test_that_caused_it(run_suite):
     assert all("out-of-bounds" in message for message in failures.values())
     assert "4 failed, 3 passed in" in result.stdout
     assert (result.status, result.stderr) == (1, "")
+
+
+@pytest.mark.parametrize("options", [(), ("-n", "1")], ids=["alone", "xdist"])
+def test_a_check_around_pytest_reports_what_the_tests_found(tmp_path, options):
+    (tmp_path / "test_it.py").write_text(STORE + OVERRUNS)
+    tests = ("pytest", "-W", "error", "--warpglass=check", "-k", "null or clean or on_purpose", *options)
+    result = programs.warpglass("check", "--json=report.json", "--", *tests, cwd=tmp_path)
+    assert "1 failed, 2 passed" in result.stdout, result.stdout + result.stderr
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert ([finding["kind"] for finding in report["findings"]], report["launches"]) == (["invalid-pointer"], 3)
 
 
 @pytest.mark.parametrize("options", [("-k", "here"), ("-k", "child"), ("-k", "here", "-n", "1")], ids=" ".join)

@@ -64,6 +64,29 @@ def test_operators_alone_count_as_a_use_of_the_gpu(tmp_path):
     assert result.status == 0, result.stdout
 
 
+def test_a_thread_in_the_allocator_does_not_deadlock_with_one_that_has_the_gil(tmp_path):
+    (tmp_path / "threads.py").write_text(
+        "import threading, torch\n"
+        "def allocate():\n"
+        "    for _ in range(200):\n"
+        "        torch.empty(1, device='cuda').record_stream(side)  # Freeing it records an event.\n"
+        "        torch.cuda.empty_cache()\n"
+        "side = torch.cuda.Stream()\n"
+        "(thread := threading.Thread(target=allocate)).start()\n"
+        "while thread.is_alive():\n"
+        "    torch.cuda.memory_allocated()\n"
+    )
+    result = programs.warpglass("run", tmp_path / "threads.py", "--timeout=120")
+    assert result.status == 0, result.stderr
+
+
+def test_cupys_findings_name_the_script_although_pytorch_is_loaded(tmp_path):
+    (tmp_path / "both.py").write_text("import torch, cupy\nprint((cupy.empty(5, 'f') * 2).sum() > 1)\n")
+    programs.warpglass("check", "both.py", "--json=report.json", cwd=tmp_path, env={"CUPY_CACHE_DIR": str(tmp_path)})
+    findings = json.loads((tmp_path / "report.json").read_text())["findings"]
+    assert {(Path(finding["file"]).name, finding["line"]) for finding in findings} == {("both.py", 2)}
+
+
 def python(code):
     return programs.call(sys.executable, "-c", code)
 

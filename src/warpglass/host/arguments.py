@@ -153,7 +153,10 @@ class Packer:
         elif (interface := getattr(value, "__cuda_array_interface__", None)) is None:
             raise ArgumentError(f"needs an array or None, not {_kind_of(value)}")
         elif self.context.backend.hardware_ordinal is None:
-            raise ArgumentError(f"was given another GPU's {_kind_of(value)}; copy it with Device.array()")
+            raise ArgumentError(
+                f"was given another GPU's {_kind_of(value)}, since a virtual Device shares memory with no other "
+                "library; move it to the CPU first"
+            )
         else:
             address, layout = dlpack.foreign_array(interface)
             _check_elements(pointee, layout.dtype, layout.is_contiguous)

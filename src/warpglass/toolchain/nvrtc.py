@@ -1,6 +1,7 @@
 """Rewrites what a program gives NVRTC, so that it makes PTX, with the source lines that the tools need."""
 
 import contextlib
+import contextvars
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,9 @@ _ARCHITECTURE = re.compile(r"^((?:-arch|--gpu-architecture)[= ])?(?:sm|compute)_
 _DEBUG_OPTIONS = {"-G", "--device-debug"}
 _LINE_OPTIONS = {"-lineinfo", "--generate-line-info"}
 
+# Set by a client that keys a cache by its options, to which nothing may then be added.
+client_chooses_lines = contextvars.ContextVar("client_chooses_lines", default=False)
+
 
 def translated(options: Sequence[str]) -> list[str]:
     """The target becomes a virtual architecture, and no older than NVRTC knows."""
@@ -19,7 +23,8 @@ def translated(options: Sequence[str]) -> list[str]:
     def virtual(match: re.Match[str]) -> str:
         return f"{match[1] or ''}compute_{max(int(match[2]), installation.OLDEST_ARCHITECTURE)}"
 
-    return with_lines([_ARCHITECTURE.sub(virtual, option) for option in options], settings.builds_unoptimised())
+    targeted = [_ARCHITECTURE.sub(virtual, option) for option in options]
+    return targeted if client_chooses_lines.get() else with_lines(targeted, settings.builds_unoptimised())
 
 
 def with_lines(options: Sequence[str], is_unoptimised: bool) -> list[str]:

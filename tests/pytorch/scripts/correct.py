@@ -171,6 +171,13 @@ def compiled():
     torch.compile(lambda x: (x @ x.t()).softmax(-1).square().sum())(x).backward()
 
 
+def compiled_into_graphs():
+    """PyTorch frees a graph's input, and goes on copying to its address."""
+    function = torch.compile(lambda x: x * 2 + 1, mode="reduce-overhead")
+    assert [function(torch.full((8,), i / 2, device="cuda")).sum().item() for i in range(4)] == [8, 16, 24, 32]
+    torch.cuda.make_graphed_callables(nn.Linear(4, 4).cuda(), (torch.randn(2, 4, device="cuda"),))
+
+
 for case in (
     small_tiles,
     unset_but_unused,
@@ -181,6 +188,7 @@ for case in (
     deterministic,
     graphs,
     compiled,
+    compiled_into_graphs,
     exceptions,
     unwinding,
 ):

@@ -98,6 +98,9 @@ def early_read():
     on_device = torch.ones(9, device="cuda")
     on_host = on_device.to("cpu", non_blocking=True)
     on_host.sum()  # race: pinned allocation by the host
+    torch.cuda.synchronize()
+    from_temporary = torch.ones(2000, device="cuda").to("cpu", non_blocking=True)
+    from_temporary.sum()  # race: pinned allocation by the host
 
 
 def within_kernels():

@@ -9,6 +9,7 @@ from warpglass import settings
 from warpglass.clients import source_lines
 from warpglass.clients.cupy import indexing, lines
 from warpglass.errors import UnsupportedError
+from warpglass.toolchain.nvrtc import client_chooses_lines
 
 _LINE_OPTIONS = {"-G", "--device-debug", "-lineinfo", "--generate-line-info"}
 
@@ -25,7 +26,11 @@ def adapt(compiler: Any) -> None:
                 options = (*options, "-G" if source_lines.unoptimised() else "-lineinfo")
         if settings.mode() != "profile":  # which counts the instructions that a GPU would run
             source = indexing.flattened(source)
-        return compile_module(source, options, **keywords)
+        token = client_chooses_lines.set(True)  # Our NVRTC is in its way if PyTorch has loaded that.
+        try:
+            return compile_module(source, options, **keywords)
+        finally:
+            client_chooses_lines.reset(token)
 
     @functools.wraps(use_nvcc)
     def nvcc_to_ptx(

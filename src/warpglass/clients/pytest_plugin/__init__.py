@@ -116,14 +116,14 @@ def _watched(item: pytest.Item) -> Generator[None]:
 
 def _problems(item: pytest.Item) -> str:
     suite, device = item.config.stash.get(_SUITE, None), item.config.stash.get(_GPU, None)
-    problems = ""
+    problems, is_exempt = "", item.get_closest_marker("warpglass_unchecked") is not None
     if suite is not None:
-        problems = suite.take_problems()
+        problems = suite.take_problems(is_exempt=is_exempt)
     elif device is not None:
         from warpglass.clients.pytest_plugin.suite import unnoticed_faults_of
 
         problems = unnoticed_faults_of(device)
-    return "" if item.get_closest_marker("warpglass_unchecked") else problems
+    return "" if is_exempt else problems
 
 
 def _recover(device: Device) -> None:

@@ -13,10 +13,13 @@ from warpglass.clients.activation import activate
 from warpglass.host.interrupts import interruptibly
 from warpglass.process import attachment, contexts
 from warpglass.process.run_flags import RunFlag
+from warpglass.tools.check.schema import UNFINISHED
+from warpglass.tools.parts import new_part, save_part, take_parts
 
 if TYPE_CHECKING:
     from warpglass.host.device import Device
     from warpglass.machine.device import Device as Machine
+    from warpglass.tools.check.results import Results
 
 
 class Suite:
@@ -27,6 +30,7 @@ class Suite:
         self._spec = devices.load(device or settings.device())
         self._temporary = tempfile.TemporaryDirectory(prefix="warpglass-pytest-", ignore_cleanup_errors=True)
         self._folder = Path(self._temporary.name)
+        self._outer_check = settings.run_folder() if settings.mode() == mode == "check" else None
         os.environ.update(WARPGLASS_MODE=mode, WARPGLASS_RUN=str(self._folder))
         activate(self._spec.key)
 
@@ -37,22 +41,36 @@ class Suite:
     def has_launched(self) -> bool:
         return RunFlag.LAUNCHED.is_set(self._folder)
 
-    def take_problems(self) -> str:
+    def take_problems(self, *, is_exempt: bool) -> str:
         """Wait for every context. The text is empty if all is well."""
         faults = _unnoticed_faults(contexts.every())
-        return (self._take_findings() if self._mode == "check" else "") or faults
+        return (self._take_findings(is_exempt) if self._mode == "check" else "") or faults
 
-    def _take_findings(self) -> str:
-        """This process's, and those of the processes that have left any."""
+    def _take_findings(self, is_exempt: bool) -> str:
         from warpglass.host.tools import Checked, check_report
-        from warpglass.tools.parts import take_parts
 
-        own = attachment.process_check()
-        parts = [own.take(contexts.every), *take_parts(self._folder, "check", but=own.part)]
+        parts = self._take_parts()
+        # Until it has a finding, this process's part keeps growing.
+        self._pass_on(parts if parts[0]["findings"] else parts[1:], is_exempt=is_exempt)
         checked = Checked(check_report(parts, self._spec.key))
         return str(checked) if checked.findings else ""
 
+    def _take_parts(self) -> list[Results]:
+        """This process's, and then those of the processes that have left any."""
+        own = attachment.process_check()
+        return [own.take(contexts.every), *take_parts(self._folder, "check", but=own.part)]
+
+    def _pass_on(self, parts: Iterable[Results], *, is_exempt: bool = False) -> None:
+        """To a `warpglass check` that pytest runs under, for its own report."""
+        if self._outer_check:
+            for part in parts:
+                notes = [note for note in part["notes"] if note != UNFINISHED]  # A child may still be running.
+                findings = [] if is_exempt else part["findings"]
+                save_part(new_part(self._outer_check, "check"), {**part, "findings": findings, "notes": notes})
+
     def close(self) -> None:
+        if self._outer_check:
+            self._pass_on(self._take_parts())
         self._temporary.cleanup()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import functools
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -39,6 +40,7 @@ class Follower:
         self._held_bytes: collections.Counter[int] = collections.Counter()  # by device
         self._peaks: collections.Counter[int] = collections.Counter()
         self._may_hold = True
+        self._open_pools: set[object] = set()  # the private pools that tensors are now taken from
         self._lock = threading.RLock()
         self._empty = torch.library.get_kernel("aten::empty.memory_format", "CUDA")
         self._statistics = torch._C._cuda_memoryStats
@@ -62,6 +64,8 @@ class Follower:
             finally:
                 ordering.thread.is_allocating = False
             self._add(tensor, stream)
+        if (caller := sys._getframe().f_back) and caller.f_globals.get("__name__") == "torch.cuda.graphs":
+            tensor.zero_()  # `make_graphed_callables` warms up on unset gradients, and drops the results.
         return tensor
 
     def resize(self, original: Any, tensor: Tensor, *arguments: Any, **keywords: Any) -> Tensor:
@@ -83,7 +87,10 @@ class Follower:
     def _add(self, tensor: Tensor, stream: Stream) -> None:
         storage, ordinal = tensor.untyped_storage(), stream.device.ordinal
         label = f"{str(tensor.dtype).removeprefix('torch.')} tensor of shape {list(tensor.shape)}"
-        self._blocks.add(storage.data_ptr(), storage.nbytes(), label, stream)
+        if self._open_pools:  # `torch.compile` frees a graph's inputs there, and goes on using their addresses
+            self._blocks.forget(storage.data_ptr(), storage.nbytes())
+        else:
+            self._blocks.add(storage.data_ptr(), storage.nbytes(), label, stream)
         self._peaks[ordinal] = max(self._peaks[ordinal], self._counted(ordinal) - self._held_bytes[ordinal])
 
     # Holding memory back
@@ -103,17 +110,27 @@ class Follower:
         self._blocks.forget(held.tensor.data_ptr(), held.tensor.nbytes)
         self._held_bytes[held.ordinal] -= held.counted_bytes
 
-    def releasing(self, function: Callable[..., Any], *, for_good: bool = False) -> Callable[..., Any]:
+    def releasing(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """The same function, after giving back all that is held."""
 
         def call(*arguments: Any) -> Any:
             with self._lock:
-                self._may_hold &= not for_good
                 while self._held:
                     self._release_oldest()
             return function(*arguments)
 
         return call
+
+    # Private pools
+
+    def begin_pool(self, original: Callable[..., None], ordinal: int, pool: object) -> None:
+        self._may_hold = False  # The owner of a private pool counts its blocks.
+        self.releasing(original)(ordinal, pool)
+        self._open_pools.add((ordinal, pool))
+
+    def end_pool(self, original: Callable[..., None], ordinal: int, pool: object) -> None:
+        self._open_pools.discard((ordinal, pool))
+        original(ordinal, pool)
 
     # Statistics
 
@@ -150,6 +167,6 @@ def follow() -> None:
     native._cuda_memoryStats = follower.statistics
     native._cuda_resetPeakMemoryStats = functools.partial(follower.reset_peak, native._cuda_resetPeakMemoryStats)
     native._cuda_emptyCache = follower.releasing(native._cuda_emptyCache)
-    # The owner of a private pool counts its blocks.
-    for name in ("_cuda_beginAllocateToPool", "_cuda_beginAllocateCurrentThreadToPool"):
-        setattr(native, name, follower.releasing(getattr(native, name), for_good=True))
+    for name in (f"_cuda_beginAllocate{scope}ToPool" for scope in ("", "CurrentThread", "CurrentStream")):
+        setattr(native, name, functools.partial(follower.begin_pool, getattr(native, name)))
+    native._cuda_endAllocateToPool = functools.partial(follower.end_pool, native._cuda_endAllocateToPool)

@@ -11,7 +11,16 @@ import torch
 
 from warpglass import settings
 from warpglass.capi.shim import dispatch
-from warpglass.clients.torch import convolution, copies, operators, ordering, randomness, refusals, registration
+from warpglass.clients.torch import (
+    convolution,
+    copies,
+    mutexes,
+    operators,
+    ordering,
+    randomness,
+    refusals,
+    registration,
+)
 from warpglass.process import contexts, diagnostics
 
 
@@ -23,6 +32,7 @@ def install() -> None:
     _do_without_nccl()
     _do_without_cupti()
     _outlive_gloo_threads()
+    mutexes.wait_without_gil()
     _hide_from_dynamo(operators.Operator.__call__, copies.Copy.__call__, dispatch.bind, dispatch._handler)
     torch._C._cuda_sleep = ordering.sleep
     torch.cuda._device_count_nvml = contexts.device_count  # NVML would count the machine's real GPUs

@@ -1,7 +1,8 @@
 /* Goes into every CUDA object that warpglass-nvcc makes, since a build may link that with NVIDIA's runtime. Without a
- * GPU each call would then fail, and a program that checks none would print wrong answers. */
+ * GPU each call would then fail, and a program that checks none would print wrong answers. An extension of
+ * PyTorch needs no guard: it can get no CUDA tensor then, and importing it must not end the process. */
 #pragma once
-#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+#if defined(__CUDACC__) && !defined(__CUDA_ARCH__) && !defined(TORCH_EXTENSION_NAME)
 
 /* Under names of our own, so that no header is included before the program has chosen its feature macros. */
 extern "C" void *warpglass_dlsym(void *, const char *) __asm__("dlsym");

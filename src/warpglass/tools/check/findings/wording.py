@@ -29,6 +29,7 @@ _LOCK_FIX = (
 )
 _BLOCKS_FIX = "Blocks run in any order, whatever __syncthreads() they call: do the later step in a second launch"
 _BOUNDS_FIX = "Compare the index with the number of elements, using <, and check that sizes are given in bytes."
+_MASK_FIX = "Give the load or store a mask, such as mask=offsets < n, and check the strides."
 _DYNAMIC_FIX = "Give the launch enough dynamic shared memory: the third value in <<< >>> is in bytes, not elements."
 _SET_FIXES = {
     "shared": "Shared memory starts with old contents: write every element that is read, then call __syncthreads().",
@@ -146,6 +147,7 @@ class Wording:
         if problem.kind == r.OUT_OF_BOUNDS:
             position = target.position(size) if target.subject else f"at {address:#x} is outside every allocation"
             fix = _DYNAMIC_FIX if target.is_dynamic else _BOUNDS_FIX
+            fix = _MASK_FIX if problem.agent.flags & r.IN_TILE else fix
             if rank := asynchrony.rank_beyond_cluster(problem):
                 position = f"is in the shared memory of rank {rank}, and the cluster has no such block"
                 fix = "Keep the rank given to map_shared_rank or mapa below cluster.num_blocks()."

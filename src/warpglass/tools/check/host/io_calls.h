@@ -2,11 +2,12 @@
 // functions are wrapped, in every loaded object's offset table, to open a buffer's pages first and to note the access.
 #include <errno.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
+
+#include "imports.h"
 
 enum { MOST_CALLS = 256 };
 #define OVERLAP(start, end, other_start, other_end) ((start) < (other_end) && (other_start) < (end))
@@ -88,27 +89,12 @@ typedef long io_function(long a, long b, long c, long d, long e, long f);
     }
 IO_FUNCTIONS(WRAPPER)
 #define ENTRY(name, ...) {#name, wrapped_##name},
-static const struct { const char* name; io_function* wrapper; } wrappers[] = {IO_FUNCTIONS(ENTRY)};
+static const struct replacement wrappers[] = {IO_FUNCTIONS(ENTRY)};
 
 static int wrap_in_object(struct dl_phdr_info* object, size_t size, void* loads_seen) {
     if (object->dlpi_adds == ((unsigned long long*)loads_seen)[0]) return 1;
     ((unsigned long long*)loads_seen)[1] = object->dlpi_adds;
-    uintptr_t base = object->dlpi_addr, tags[DT_NUM] = {0};
-    for (const ElfW(Phdr)* header = object->dlpi_phdr; header < object->dlpi_phdr + object->dlpi_phnum; header++) {
-        ElfW(Dyn)* entry = (ElfW(Dyn)*)(base + header->p_vaddr);
-        for (; header->p_type == PT_DYNAMIC && entry != _DYNAMIC && entry->d_tag; entry++)
-            if ((uintptr_t)entry->d_tag < DT_NUM) tags[entry->d_tag] = entry->d_un.d_val;
-    }
-    if (tags[DT_JMPREL] <= base) return 0;  // it is this library, or it imports nothing
-    for (ElfW(Rela)* rela = (void*)tags[DT_JMPREL]; (uintptr_t)rela < tags[DT_JMPREL] + tags[DT_PLTRELSZ]; rela++) {
-        ElfW(Sym)* symbol = (ElfW(Sym)*)tags[DT_SYMTAB] + ELF64_R_SYM(rela->r_info);
-        uintptr_t* slot = (uintptr_t*)(base + rela->r_offset);
-        if (symbol->st_shndx != SHN_UNDEF || (base && *slot >> 32 == 0)) continue;  // or it is still being loaded
-        for (size_t index = 0; index < sizeof wrappers / sizeof *wrappers; index++)
-            if (!strcmp((char*)tags[DT_STRTAB] + symbol->st_name, wrappers[index].name) &&
-                !mprotect((void*)((uintptr_t)slot & -page_size), page_size, OPEN))
-                *slot = (uintptr_t)wrappers[index].wrapper;
-    }
+    replace_imports(object, wrappers, sizeof wrappers / sizeof *wrappers);
     return 0;
 }
 

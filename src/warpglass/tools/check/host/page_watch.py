@@ -66,7 +66,7 @@ def clear_touched(region: r.Region) -> None:
 def library_file() -> Path:
     """From the cache, or else compiled."""
     sources = {name: Path(__file__).with_name(name).read_text() for name in ("page_watch.c", "io_calls.h")}
-    sources |= platform.c_sources()
+    sources |= platform.c_sources("imports.h")
     limits = [f"-DMOST_RANGES={_MOST_RANGES}", f"-DMOST_PENDING={MOST_PENDING}", f"-DFRAMES={_FRAMES}"]
     return shared_library("libwarpglass-watch.so", sources, limits)
 
@@ -143,6 +143,8 @@ class PageWatch:
         self._closed = []
 
     def forget(self, region: r.Region) -> None:
+        if not region.is_host_visible:
+            return  # The pages stay closed, as for the target of a copy whose source is freed at once.
         self.open_pages()
         self._pending = collections.deque((e for e in self._pending if e.region != region), maxlen=MOST_PENDING)
         if self._hooks and (hooked := self._hooked.pop(region, None)):
