@@ -30,6 +30,13 @@ def square(x, N: tl.constexpr):
     tl.store(places + N * N, tl.dot(tile, tile).to(tl.float16))
 
 
+@triton.jit
+def take_turns(lock):
+    while tl.atomic_cas(lock, 0, 1) == 1:
+        pass
+    tl.atomic_xchg(lock, 0)
+
+
 def small_tiles():
     for size in (16, 64):  # by mma in warps that repeat each other, and by wgmma
         pair = torch.ones(2, size, size, dtype=torch.half, device="cuda")
@@ -144,6 +151,11 @@ def deterministic():
     torch.use_deterministic_algorithms(True)
     for _ in range(3):
         torch.ones(4, device="cuda").add(1).sum()
+    lock = torch.zeros(1, dtype=torch.int32, device="cuda")
+    for _ in range(3):
+        take_turns[(2000,)](lock)  # It polls, so the fills are queued behind it.
+        for _ in range(5):
+            torch.zeros(1000, device="cuda")
     torch.use_deterministic_algorithms(False)
 
 

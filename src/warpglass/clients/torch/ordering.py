@@ -91,7 +91,10 @@ def enqueue(stream: Stream, call: LibraryCall, work: Callable[[], None]) -> None
         except Exception as error:
             diagnostics.report_fault(f"{call.name} failed in its stream: {error}")
 
-    stream.enqueue(HostCall(guarded, library=call))
+    if thread.is_allocating and stream.capture is None:
+        stream.queue.call(guarded)  # unknown to the tools, as in `announce`
+    else:
+        stream.enqueue(HostCall(guarded, library=call))
 
 
 def sleep(cycles: int) -> None:
