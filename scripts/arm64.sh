@@ -31,7 +31,7 @@ fill_root() {
     # g++ is the cross compiler, which makes the same code many times faster than an emulated one.
     [ -e "$root/usr/bin/python3" ] || mmdebstrap --quiet --variant=extract --architectures=amd64,arm64 \
         --include=bash,dash,grep,sed,make,g++-aarch64-linux-gnu \
-        --include={coreutils,python3,libpython3-dev,libstdc++6}:arm64 bookworm "$root"
+        --include={coreutils,python3,libpython3-dev,libstdc++6,libasan8}:arm64 bookworm "$root"
     for tool in "$root"/usr/bin/aarch64-linux-gnu-*; do
         ln -sf "${tool##*/}" "$root/usr/bin/${tool##*/aarch64-linux-gnu-}"
     done
