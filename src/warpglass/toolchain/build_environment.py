@@ -23,6 +23,7 @@ def variables(home: Path) -> dict[str, str]:
         "PATH": _joined(os.pathsep, str(home / "bin"), os.environ.get("PATH", os.defpath)),
         "CPATH": _joined(os.pathsep, str(home / "include"), os.environ.get("CPATH")),
         "LIBRARY_PATH": _joined(os.pathsep, libraries, os.environ.get("LIBRARY_PATH")),
+        "CMAKE_LIBRARY_PATH": _joined(os.pathsep, libraries, os.environ.get("CMAKE_LIBRARY_PATH")),  # for find_library
         # CMake would take that folder for one of the compiler's own, and write a build that needs the variable.
         **{f"CMAKE_{language}_IMPLICIT_LINK_DIRECTORIES_EXCLUDE": libraries for language in ("C", "CXX")},
         "MAKEFLAGS": _joined(" ", os.environ.get("MAKEFLAGS"), overrides),
