@@ -70,6 +70,20 @@ def test_a_misnamed_source_gets_a_row_that_says_so(tmp_path, name):
         packer.pack(str(tmp_path / name))
 
 
+def test_a_misnamed_source_beside_its_namesake_is_still_named(tmp_path):
+    for name in ("lab.cu", "lab.CU"):
+        (tmp_path / name).touch()
+    packer, paths = Packer(PLAN, [], None, None), [str(tmp_path)]
+    assert packer.overlooked(paths, packer.find(paths)) == [str(tmp_path / "lab.CU")]
+
+
+@pytest.mark.parametrize("text", ["import os; import b", "if True: from b import x"])
+def test_an_import_need_not_start_its_line(tmp_path, text):
+    (tmp_path / "a.py").write_text(text)
+    (tmp_path / "b.py").touch()
+    assert sorted(Packer(PLAN, [], None, None).pack(str(tmp_path / "a.py")).files) == ["a.py", "b.py"]
+
+
 def test_a_script_takes_the_modules_that_it_imports(tmp_path):
     texts = {
         "a.py": "import os.path, b as c\nimport a",

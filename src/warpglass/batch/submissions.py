@@ -14,9 +14,9 @@ from warpglass.toolchain.options import SOURCE_SUFFIXES
 MOST_BYTES = 256 * 2**20  # of one submission, and of the shared files
 _PLACEHOLDER = re.compile(r"\{(name)?\}")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"', re.MULTILINE)
-_IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_IMPORT = re.compile(rb"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _MISNAMED = re.compile(r"\.cu(\.txt)?$", re.IGNORECASE)
-_MAY_BE_WORK = re.compile(r"\.(c|cc|cpp|py|ipynb|zip|tar|tgz|gz|bz2|xz|7z|rar)$", re.IGNORECASE)
+_MAY_BE_WORK = re.compile(r"\.(cu|cu\.txt|c|cc|cpp|py|ipynb|zip|tar|tgz|gz|bz2|xz|7z|rar)$", re.IGNORECASE)
 _RULE_FOR_OBJECT = re.compile(rb"\S+\.o\b[^\n:]*:")
 _OBJECT_MAGIC = (b"\x7fELF", b"!<arch>\n")
 
