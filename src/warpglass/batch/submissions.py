@@ -172,12 +172,14 @@ def _with_headers(source: Path) -> list[Path]:
 
 def _with_modules(script: Path) -> list[Path]:
     """The script, and the modules and packages beside it that it imports."""
-    found = [script]
+    found, seen = [script], set[str]()
     for path in found:  # grows as it is read
         for statement in _IMPORT.finditer(user_text.as_utf8(_read(path).data)):
             for name in map(os.fsdecode, re.findall(rb"(?:^|,)\s*(\w+)", statement[1] or statement[2])):
-                modules = [script.with_name(f"{name}.py"), *script.with_name(name).rglob("*.py")]
-                found += [module for module in modules if os.path.isfile(module) and module not in found]
+                if name not in seen:
+                    seen.add(name)
+                    modules = [script.with_name(f"{name}.py"), *script.with_name(name).rglob("*.py")]
+                    found += [module for module in modules if os.path.isfile(module) and module != script]
     return found
 
 
