@@ -7,6 +7,8 @@ import xml.etree.ElementTree as ElementTree
 import pytest
 from support import programs
 
+from warpglass.tools.check.schema import UNFINISHED
+
 STORE = """
 import pytest, subprocess, sys
 
@@ -127,6 +129,35 @@ def test_a_check_around_pytest_reports_what_the_tests_found(tmp_path, options):
     assert "1 failed, 2 passed" in result.stdout, result.stdout + result.stderr
     report = json.loads((tmp_path / "report.json").read_text())
     assert ([finding["kind"] for finding in report["findings"]], report["launches"]) == (["invalid-pointer"], 3)
+
+
+CHILD_OF_TWO_TESTS = """
+SCRIPT = f"import warpglass as wg; g = wg.Device(); g.compile({SOURCE!r}).poke[1, 1](g.zeros(4, 'i4'), 3)"
+
+@pytest.fixture(scope="session")
+def child():
+    script = SCRIPT + "; print(flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        yield process
+
+def test_start(child):
+    assert child.stdout.readline()
+
+def test_finish(child):
+    child.communicate(b"\\n")
+
+def test_kill(child):
+    child.kill()
+"""
+
+
+@pytest.mark.parametrize("ending", ["finish", "kill"])
+def test_a_check_around_pytest_knows_whether_a_child_reached_its_end(tmp_path, ending):
+    (tmp_path / "test_it.py").write_text(STORE + CHILD_OF_TWO_TESTS)
+    tests = ("pytest", "--warpglass=check", "-k", f"start or {ending}")
+    result = programs.warpglass("check", "--json=report.json", "--", *tests, cwd=tmp_path)
+    assert "2 passed" in result.stdout, result.stdout + result.stderr
+    assert (UNFINISHED in json.loads((tmp_path / "report.json").read_text())["notes"]) == (ending == "kill")
 
 
 @pytest.mark.parametrize("options", [("-k", "here"), ("-k", "child"), ("-k", "here", "-n", "1")], ids=" ".join)

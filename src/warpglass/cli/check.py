@@ -149,7 +149,7 @@ def run_checked(
 
     with launch.run_folder() as folder:
         outcome = launch.execute(job, folder, timeout=timeout)
-        parts = take_parts(folder, "check")
+        parts = list(take_parts(folder, "check").values())
     if outcome.program_status and job.environment.get("WARPGLASS_LEAKS") != Leaks.ALL:
         for part in parts:  # a program that gives up does not tidy up
             part["findings"] = [finding for finding in part["findings"] if finding["kind"] != "leak"]

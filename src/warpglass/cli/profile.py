@@ -124,7 +124,7 @@ def run_profiled(
         with _progress_shown(folder):
             outcome = launch.execute(job, folder, timeout=timeout, streams=streams)
         ending = {"how": outcome.ending, "status": outcome.program_status}
-        parts = take_parts(folder, "profile")
+        parts = list(take_parts(folder, "profile").values())
         lost = len(list(folder.glob("*.progress"))) - len(parts)
         notes = (
             [f"{lost} process(es) ended too abruptly to leave a profile, as by _exit or SIGKILL."] if lost > 0 else []

@@ -21,10 +21,10 @@ def save_part(path: Path, part: object) -> None:
     cache.write_atomically(path, json.dumps(part).encode())
 
 
-def take_parts(folder: Path, tool: str, but: Path | None = None) -> list[Any]:
-    """The saved parts, except one. They are removed, so that they are not reported twice."""
+def take_parts(folder: Path, tool: str, but: Path | None = None) -> dict[str, Any]:
+    """The saved parts by their files' names, except one. They are removed, so that they are not reported twice."""
     paths = [path for path in sorted(folder.glob(f"*.{tool}")) if path != but]
-    parts = [json.loads(path.read_bytes()) for path in paths]
+    parts = {path.name: json.loads(path.read_bytes()) for path in paths}
     for path in paths:
         path.unlink(missing_ok=True)
     return parts

@@ -13,13 +13,13 @@ from warpglass.clients.activation import activate
 from warpglass.host.interrupts import interruptibly
 from warpglass.process import attachment, contexts
 from warpglass.process.run_flags import RunFlag
-from warpglass.tools.check.schema import UNFINISHED
 from warpglass.tools.parts import new_part, save_part, take_parts
 
 if TYPE_CHECKING:
     from warpglass.host.device import Device
     from warpglass.machine.device import Device as Machine
     from warpglass.tools.check.results import Results
+    from warpglass.tools.check.schema import Finding
 
 
 class Suite:
@@ -31,6 +31,7 @@ class Suite:
         self._temporary = tempfile.TemporaryDirectory(prefix="warpglass-pytest-", ignore_cleanup_errors=True)
         self._folder = Path(self._temporary.name)
         self._outer_check = settings.run_folder() if settings.mode() == mode == "check" else None
+        self._passed_on: dict[str, list[Finding]] = {}  # by the name of their part
         os.environ.update(WARPGLASS_MODE=mode, WARPGLASS_RUN=str(self._folder))
         activate(self._spec.key)
 
@@ -49,28 +50,31 @@ class Suite:
     def _take_findings(self, is_exempt: bool) -> str:
         from warpglass.host.tools import Checked, check_report
 
-        parts = self._take_parts()
-        # Until it has a finding, this process's part keeps growing.
-        self._pass_on(parts if parts[0]["findings"] else parts[1:], is_exempt=is_exempt)
-        checked = Checked(check_report(parts, self._spec.key))
+        own, children = self._take_parts()
+        self._pass_on(own if own["findings"] else None, children, is_exempt=is_exempt)  # Until then it keeps growing.
+        checked = Checked(check_report([own, *children.values()], self._spec.key))
         return str(checked) if checked.findings else ""
 
-    def _take_parts(self) -> list[Results]:
-        """This process's, and then those of the processes that have left any."""
+    def _take_parts(self) -> tuple[Results, dict[str, Results]]:
+        """This process's, and by name those of the processes that have left any."""
         own = attachment.process_check()
-        return [own.take(contexts.every), *take_parts(self._folder, "check", but=own.part)]
+        return own.take(contexts.every), take_parts(self._folder, "check", but=own.part)
 
-    def _pass_on(self, parts: Iterable[Results], *, is_exempt: bool = False) -> None:
-        """To a `warpglass check` that pytest runs under, for its own report."""
-        if self._outer_check:
-            for part in parts:
-                notes = [note for note in part["notes"] if note != UNFINISHED]  # A child may still be running.
-                findings = [] if is_exempt else part["findings"]
-                save_part(new_part(self._outer_check, "check"), {**part, "findings": findings, "notes": notes})
+    def _pass_on(self, own: Results | None, children: dict[str, Results], *, is_exempt: bool = False) -> None:
+        """To a `warpglass check` that pytest runs under, for its own report.
+
+        A child's part replaces its earlier one, so only a child that never ended properly stays unfinished.
+        """
+        if not self._outer_check:
+            return
+        for name, part in ({new_part(self._outer_check, "check").name: own} | children if own else children).items():
+            if not is_exempt:
+                self._passed_on[name] = part["findings"]
+            save_part(self._outer_check / name, {**part, "findings": self._passed_on.get(name, [])})
 
     def close(self) -> None:
         if self._outer_check:
-            self._pass_on(self._take_parts())
+            self._pass_on(*self._take_parts())
         self._temporary.cleanup()
 
 
