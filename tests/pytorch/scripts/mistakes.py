@@ -1,5 +1,7 @@
 """Each marked line is one finding of `check`, about the tensor that the mark describes. Nothing else is."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import torch
 import triton
 import triton.language as tl
@@ -109,7 +111,13 @@ def within_kernels():
     take_ticket[(1,)](counter, torch.empty(128, dtype=torch.int32, device="cuda"))
 
 
-for case in (bounds, lifetime, unset, partly_set, streams, early_read, within_kernels):
+def beside_a_private_pool():
+    with torch.cuda.use_mem_pool(torch.cuda.MemPool()), ThreadPoolExecutor() as threads:  # for this thread alone
+        made = threads.submit(torch.empty, 23, device="cuda").result()
+    made.sum()  # uninitialized: float32 tensor of shape [23]
+
+
+for case in (bounds, lifetime, unset, partly_set, streams, early_read, within_kernels, beside_a_private_pool):
     case()
     torch.cuda.synchronize()
     torch.cuda.empty_cache()

@@ -40,7 +40,8 @@ class Follower:
         self._held_bytes: collections.Counter[int] = collections.Counter()  # by device
         self._peaks: collections.Counter[int] = collections.Counter()
         self._may_hold = True
-        self._open_pools: set[object] = set()  # the private pools that tensors are now taken from
+        # The private pools that tensors are now taken from, by device and pool: by which thread, or None for any.
+        self._open_pools: dict[tuple[int, object], int | None] = {}
         self._lock = threading.RLock()
         self._empty = torch.library.get_kernel("aten::empty.memory_format", "CUDA")
         self._statistics = torch._C._cuda_memoryStats
@@ -87,7 +88,9 @@ class Follower:
     def _add(self, tensor: Tensor, stream: Stream) -> None:
         storage, ordinal = tensor.untyped_storage(), stream.device.ordinal
         label = f"{str(tensor.dtype).removeprefix('torch.')} tensor of shape {list(tensor.shape)}"
-        if self._open_pools:  # `torch.compile` frees a graph's inputs there, and goes on using their addresses
+        if self._uses_private_pool(
+            ordinal
+        ):  # `torch.compile` frees a graph's inputs there, and goes on using their addresses
             self._blocks.forget(storage.data_ptr(), storage.nbytes())
         else:
             self._blocks.add(storage.data_ptr(), storage.nbytes(), label, stream)
@@ -123,14 +126,18 @@ class Follower:
 
     # Private pools
 
-    def begin_pool(self, original: Callable[..., None], ordinal: int, pool: object) -> None:
+    def begin_pool(self, original: Callable[..., None], is_for_thread: bool, ordinal: int, pool: object) -> None:
         self._may_hold = False  # The owner of a private pool counts its blocks.
         self.releasing(original)(ordinal, pool)
-        self._open_pools.add((ordinal, pool))
+        self._open_pools[ordinal, pool] = threading.get_ident() if is_for_thread else None
 
     def end_pool(self, original: Callable[..., None], ordinal: int, pool: object) -> None:
-        self._open_pools.discard((ordinal, pool))
+        self._open_pools.pop((ordinal, pool), None)
         original(ordinal, pool)
+
+    def _uses_private_pool(self, ordinal: int) -> bool:
+        users = (thread for (device, _), thread in list(self._open_pools.items()) if device == ordinal)
+        return any(thread in (None, threading.get_ident()) for thread in users)
 
     # Statistics
 
@@ -167,6 +174,7 @@ def follow() -> None:
     native._cuda_memoryStats = follower.statistics
     native._cuda_resetPeakMemoryStats = functools.partial(follower.reset_peak, native._cuda_resetPeakMemoryStats)
     native._cuda_emptyCache = follower.releasing(native._cuda_emptyCache)
-    for name in (f"_cuda_beginAllocate{scope}ToPool" for scope in ("", "CurrentThread", "CurrentStream")):
-        setattr(native, name, functools.partial(follower.begin_pool, getattr(native, name)))
+    for scope in ("", "CurrentThread", "CurrentStream"):
+        name = f"_cuda_beginAllocate{scope}ToPool"
+        setattr(native, name, functools.partial(follower.begin_pool, getattr(native, name), scope == "CurrentThread"))
     native._cuda_endAllocateToPool = functools.partial(follower.end_pool, native._cuda_endAllocateToPool)
