@@ -82,6 +82,13 @@ def test_findings_name_python_lines(tmp_path):
     }
 
 
+def test_a_numba_finding_uses_the_scripts_names_and_numbas(tmp_path):
+    programs.warpglass("check", SCRIPTS / "numba_barrier.py", "--json", tmp_path / "check.json")
+    (race,) = (each for each in json.loads((tmp_path / "check.json").read_text())["findings"] if each["kind"] == "race")
+    assert race["subject"]["name"] == "tile"
+    assert race["fix"].startswith("Put cuda.syncthreads() between")
+
+
 def test_check_knows_the_bounds_of_a_triton_tensor(tmp_path, triton_environment):
     found = findings("triton_kernels.py", tmp_path, "272", env=triton_environment)
     assert found == {("out-of-bounds", place("triton_kernels.py", "may stray"))}

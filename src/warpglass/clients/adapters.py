@@ -25,6 +25,8 @@ _AFTER_IMPORT = {
     "cupyx.jit._compile": "cupy.lines.adapt_jit",
     "numba.cuda.compiler": "numba.adapter.adapt_compiler",
     "numba.cuda.codegen": "numba.adapter.adapt_cache",
+    "numba.cuda.cudaimpl": "numba.shared_arrays.adapt_symbols",
+    "numba.cuda.lowering": "numba.shared_arrays.adapt_lowering",
     "numba.cuda.cudadrv.driver": "numba.adapter.look_for_driver_again",
     "numba.cuda.vectorizers": "numba.adapter.adapt_ufuncs",
     "pip._internal.build_env": "torch.isolation.follow_into_builds",

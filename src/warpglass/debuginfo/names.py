@@ -42,6 +42,11 @@ def readable(symbol: str) -> str:
     return _HIDDEN_NAMESPACE.sub("", name.removeprefix("void "))
 
 
+def is_from_numba(symbol: str) -> bool:
+    """Whether Numba named this kernel."""
+    return bool(_NUMBA_NAME.match(demangle(symbol)))
+
+
 def function_name(symbol: str) -> str:
     """The readable name of any device function or variable, without the namespace that nvcc gives a static one."""
     name = _split_parameters(re.sub(r"(?<=\))( const| volatile| &+)+$", "", readable(symbol)))[0]

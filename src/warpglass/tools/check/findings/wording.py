@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from warpglass.abi.constants import WARP_SIZE
+from warpglass.debuginfo.names import is_from_numba
 from warpglass.debuginfo.ownership import is_library_file
 from warpglass.errors import is_unset
 from warpglass.tools.check.algorithms import is_algorithm_file, is_in_algorithm
@@ -11,6 +12,7 @@ from warpglass.tools.check.detector import records as r
 from warpglass.tools.check.detector.races import is_initialisation
 from warpglass.tools.check.findings import asynchrony
 from warpglass.tools.check.findings.locations import NOWHERE, Callers, Location, related
+from warpglass.tools.check.findings.numba_words import in_numba
 from warpglass.tools.check.findings.programs import CheckedProgram, unflatten
 from warpglass.tools.check.findings.subjects import Subjects, counted
 from warpglass.tools.check.host.library_calls import name_in
@@ -101,7 +103,10 @@ class Wording:
             r.PRIVATE_SCRATCH: self._private_scratch,
             r.MISALIGNED_MATRIX: self._misaligned_matrix,
         }.get(problem.kind, self._declared if problem.kind in all_checks() else self._bad_access)
-        return describe(problem)
+        finding = describe(problem)
+        if problem.agent.program and is_from_numba(self._programs[problem.agent.program].entry):
+            finding["fix"] = in_numba(finding["fix"])
+        return finding
 
     # Who
 
