@@ -72,9 +72,13 @@ runs:
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         export PATH="$RUNNER_TEMP/warpglass/bin:$PATH" WARPGLASS_CACHE="${WARPGLASS_CACHE:-$RUNNER_TEMP/warpglass-cache}"
-        status=0
-        eval "warpglass check --sarif \"\$SARIF_FILE\" $COMMAND" || status=$?
-        if [ -s "$SARIF_FILE" ]; then echo "has-report=true" >> "$GITHUB_OUTPUT"; fi
+        status=0 start=$(mktemp -p "$RUNNER_TEMP")
+        if [[ $COMMAND == --[[:space:]]* ]]; then  # Every command of it is checked, as in `-- make && ./app`.
+          warpglass check --sarif "$SARIF_FILE" -- bash -eo pipefail -c "${COMMAND#--?}" || status=$?
+        else
+          eval "warpglass check --sarif \"\$SARIF_FILE\" $COMMAND" || status=$?
+        fi
+        if [ -s "$SARIF_FILE" ] && [ "$SARIF_FILE" -nt "$start" ]; then echo "has-report=true" >> "$GITHUB_OUTPUT"; fi
         exit "$status"
 
     - if: ${{ !cancelled() && inputs.upload == 'true' && steps.check.outputs.has-report == 'true' }}
