@@ -91,6 +91,7 @@ def test_check_finds_mistakes_in_mapping(program, tmp_path):
     assert sorted(finding["kind"] for finding in findings) == ["api-error", "use-after-free"], result.stderr
     assert programs.line_of(SOURCE, "twice") in result.stderr
     assert programs.line_of(SOURCE, "paint") in result.stderr
+    assert "unmap after its last use" in result.stderr
 
 
 def test_batch_saves_each_submissions_frames(program, tmp_path):

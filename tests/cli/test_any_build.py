@@ -1,8 +1,11 @@
 """`warpglass run -- make` and its kin find our toolkit, although the environment names another."""
 
+from pathlib import Path
+
 import pytest
 from support import programs
 
+from warpglass.capi.build import redirection
 from warpglass.toolchain import installation
 
 ANSWER = r"""
@@ -102,6 +105,22 @@ def test_a_command_that_starts_a_program_with_the_static_runtime_fails(made, ins
     result = programs.warpglass("check", "--", "sh", "-c", "./foreign; true", cwd=made, env=installed)
     assert result.status == 2
     assert "NVIDIA's static CUDA runtime" in result.stderr and "no findings" not in result.stderr
+
+
+@pytest.mark.skipif(not redirection(Path()), reason="needs glibc 2.35")
+@pytest.mark.parametrize("path", ["$INSTALLED/lib64", "$INSTALLED/lib64:$LD_LIBRARY_PATH"])
+def test_a_command_that_sets_the_search_path_still_gets_our_runtime(made, installed, path):
+    result = programs.warpglass("check", "--", "sh", "-c", f"LD_LIBRARY_PATH={path} ./shared", cwd=made, env=installed)
+    assert result.stdout == "42\n", result.stderr
+    assert " in 1 launch" in result.stderr
+
+
+def test_a_check_of_a_build_that_fails_is_incomplete():
+    assert "the check is incomplete" in programs.warpglass("check", "--", "false").stderr
+
+
+def test_a_query_leaves_a_check_complete():
+    assert "no findings" in programs.warpglass("check", "--", "nvidia-smi", "-L").stderr
 
 
 def test_an_old_cmakes_link_line_needs_no_environment(made, tmp_path):

@@ -45,7 +45,10 @@ def _catch_misplaced_options(context: Any, words: Sequence[str]) -> None:
             continue
         commands = context.parent.command.commands
         if owners := [owner for owner, command in commands.items() if name in _option_names(command)]:
-            raise WarpglassError(f"{name} is an option of {', '.join(owners)}, not of {context.info_name}")
+            problem = f"{name} is an option of {', '.join(owners)}, not of {context.info_name}"
+            if name in ("--frames", "--max-frames"):
+                problem += f"; write `warpglass run {name} ... -- warpglass {context.info_name} ...`"
+            raise WarpglassError(problem)
         if meant:
             raise WarpglassError(f"there is no option {name}; did you mean {meant[0]}?")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from warpglass import devices, settings
-from warpglass.capi.build import library_folder
+from warpglass.capi.build import library_folder, redirection
 from warpglass.cli import messages, supervision
 from warpglass.clients import adapters
 from warpglass.errors import WarpglassError
@@ -27,7 +27,8 @@ _COMPILER_INPUTS = (*options.SOURCE_SUFFIXES, ".o", ".a")
 _UNEXPLAINED_SIGNALS = (signal.SIGKILL, signal.SIGXCPU, signal.SIGXFSZ, signal.SIGALRM, signal.SIGSYS)
 _NO_DISPLAY = (
     "this program uses GLUT, and there is no display; `warpglass run --frames FOLDER --max-frames N` saves its "
-    "pictures instead, with Xvfb (`sudo apt install xvfb`)"
+    "pictures instead, with Xvfb (`sudo apt install xvfb`). Another command goes under it, as in "
+    "`warpglass run --max-frames 3 -- warpglass check ...`"
 )
 _WRONG_GPU = (
     "kernels ran on the virtual GPU, not the real one: the command started a program that was linked by "
@@ -82,7 +83,7 @@ def prepare(
         command = [str(built.executable)]
     else:
         if _may_build(words[0]):
-            variables |= build_environment.variables(toolkit.complete(libraries))
+            variables |= build_environment.variables(toolkit.complete(libraries)) | redirection(libraries)
         command = [*_resolve(words[0], search_path=variables.get("PATH")), *words[1:]]
     return Job([*command, *arguments], {**variables, **(environment or {})})
 

@@ -3,11 +3,11 @@
 import argparse
 import uuid
 
-from warpglass import settings
+from warpglass import devices, settings
 from warpglass.capi import CUDA_VERSION
 from warpglass.cli import messages
 from warpglass.errors import UnsupportedError, WarpglassError
-from warpglass.process import contexts
+from warpglass.machine.device import Device
 
 _DRIVER_VERSION = "580.65.06"  # the first that runs CUDA 13.0
 _UNITS = {"memory.total": "MiB", "memory.free": "MiB", "memory.used": "MiB", "utilization.gpu": "%"}
@@ -48,7 +48,7 @@ def _chosen(indices: str | None) -> list[int]:
 
 
 def _fields(ordinal: int) -> Fields:
-    device = contexts.primary(ordinal)
+    device = Device(devices.load(settings.device()), ordinal)  # not a context, of which a tool would expect a report
     mebibytes = device.spec.memory_bytes >> 20
     return {
         "index": ordinal,

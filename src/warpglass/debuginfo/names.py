@@ -50,7 +50,12 @@ def is_from_numba(symbol: str) -> bool:
 def function_name(symbol: str) -> str:
     """The readable name of any device function or variable, without the namespace that nvcc gives a static one."""
     name = _split_parameters(re.sub(r"(?<=\))( const| volatile| &+)+$", "", readable(symbol)))[0]
-    return re.sub(r"\b_INTERNAL_\w+::", "", name if name.rpartition("::")[2] != "operator" else f"{name}()")
+    return without_static_namespace(name if name.rpartition("::")[2] != "operator" else f"{name}()")
+
+
+def without_static_namespace(name: str) -> str:
+    """nvcc puts a static function in a namespace that is named after its file."""
+    return re.sub(r"\b_INTERNAL_\w+::", "", name)
 
 
 def names_function(given: str, name: str) -> bool:

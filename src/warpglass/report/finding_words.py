@@ -55,7 +55,9 @@ def caveats(report: Report) -> list[str]:
 
 def is_cut_short(report: Report) -> bool:
     """Whether the program was stopped, so that an empty report does not show it to be clean."""
-    return report["ending"]["how"] != "exit" or any(note in (UNFINISHED, REFUSED) for note in report["notes"])
+    ending = report["ending"]
+    gave_up = bool(ending["status"]) and not report["launches"]  # as when a build fails
+    return ending["how"] != "exit" or gave_up or any(note in (UNFINISHED, REFUSED) for note in report["notes"])
 
 
 def verdict(report: Report) -> str:

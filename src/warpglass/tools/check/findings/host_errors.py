@@ -222,6 +222,8 @@ class HostFindings:
             )
         elif fault.kind == FaultKind.INVALID_CALL:
             fix = _CALL_FIX
+        elif fault.kind in (FaultKind.SURFACE_RANGE, FaultKind.SURFACE_ALIGNMENT):
+            fix = "Give x in bytes, as column * sizeof(element), and test each coordinate against the array's extent."
         elif fault.kind == FaultKind.TRAP:
             message = "The whole grid synchronises, but the launch was not cooperative."
             fix = "Launch the kernel with cudaLaunchCooperativeKernel."

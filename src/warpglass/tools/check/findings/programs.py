@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from warpglass.abi.constants import SHARED_START, WINDOWS
-from warpglass.debuginfo.names import readable
+from warpglass.debuginfo.names import readable, without_static_namespace
 from warpglass.debuginfo.ownership import user_line
 from warpglass.machine.launch.config import LaunchConfig
 from warpglass.machine.launch.programs import Program
@@ -98,9 +98,7 @@ def unflatten(number: int, width: int, height: int) -> list[int]:
 def locate(source: ir.SourceLine | None, entry: str) -> Location:
     own, calls = user_line(source), []
     while source:
-        function = readable(source.function or entry)
-        if function.startswith("_INTERNAL_"):  # nvcc's namespace for static functions
-            function = function.partition("::")[2]
+        function = without_static_namespace(readable(source.function or entry))
         calls.append(Frame(**place_at(source.file, source.line, source.column), function=function))
         source = source.inlined_at
     return Location(place_at(own.file, own.line, own.column) if own else NOWHERE, calls[::-1] if calls[1:] else [])

@@ -51,6 +51,10 @@ class Described:
         finding["subject"] = self.subject
         if TENSOR in self.phrase and (finding["kind"] != "race" or "another stream" in finding["message"]):
             finding["fix"] = _TENSOR_FIXES.get(finding["kind"], finding["fix"])
+        if "mapped OpenGL buffer" in self.phrase and finding["kind"] == "use-after-free":
+            finding["fix"] = (
+                "Unmapping frees the pointer: unmap after its last use, and get it anew after each mapping."
+            )
         if self.upload and finding["kind"] == "uninitialized":
             finding["related"].append(self.upload)
             finding["fix"] = _UPLOAD_FIX
