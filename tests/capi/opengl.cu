@@ -118,8 +118,8 @@ void api(GLuint buffer) {
     cudaGraphicsResource_t other;
     EXPECT(cudaGraphicsResourceGetMappedPointer(&pointer, nullptr, resource) == cudaErrorNotMapped);
     EXPECT(cudaGraphicsUnmapResources(1, &resource) == cudaErrorNotMapped);
-    EXPECT(cudaGraphicsGLRegisterBuffer(&other, 999, 0) == cudaErrorInvalidValue);
-    EXPECT(cudaGraphicsGLRegisterImage(&other, 999, GL_TEXTURE_2D, 0) == cudaErrorInvalidValue);
+    EXPECT(cudaGraphicsGLRegisterBuffer(&other, 999, 0) == cudaErrorInvalidResourceHandle);
+    EXPECT(cudaGraphicsGLRegisterImage(&other, 999, GL_TEXTURE_2D, 0) == cudaErrorInvalidResourceHandle);
     OK(cudaMemset(map(), 7, 1));
     EXPECT(cudaGraphicsMapResources(1, &resource) == cudaErrorAlreadyMapped);
     EXPECT(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0) == cudaErrorNotMappedAsArray);

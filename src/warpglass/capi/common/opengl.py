@@ -68,7 +68,7 @@ def require_context() -> None:
 
 def buffer_size(name: int) -> int:
     """In bytes. Raises if there is no such buffer, or it is empty."""
-    require(_function("glIsBuffer", ctypes.c_bool)(name), f"{name} is no OpenGL buffer")
+    _require_object("Buffer", name)
     size = ctypes.c_int64()
     _function("glGetNamedBufferParameteri64v")(name, _BUFFER_SIZE, ctypes.byref(size))
     require(size.value, f"OpenGL buffer {name} has no storage; call glBufferData first")
@@ -113,6 +113,11 @@ def write_image(name: int, target: int, layout: Layout, level: int, address: int
         _function(f"glTextureSubImage{dimensions}D")(texture, level, *region, *layout.pixels, c_void_p(address))
 
 
+def _require_object(kind: str, name: int) -> None:
+    exists = _function(f"glIs{kind}", ctypes.c_bool)(name)
+    require(exists, f"{name} is no OpenGL {kind.lower()}", "cudaErrorInvalidResourceHandle")
+
+
 def _shape(texture: int, target: int, level: int) -> Shape:
     width, height, depth = (_integer("glGetTextureLevelParameteriv", texture, level, each) for each in _TEXTURE_EXTENT)
     if target == CUBE_MAP:
@@ -140,13 +145,13 @@ def _as_texture(name: int, target: int, *, is_written: bool = False) -> Iterator
     """A texture itself, or a copy of a renderbuffer, which OpenGL does not let the host write."""
     if target != RENDERBUFFER:
         require(target in _BINDINGS, f"{target:#x} is no image target")
-        require(_function("glIsTexture", ctypes.c_bool)(name), f"{name} is no OpenGL texture")
+        _require_object("Texture", name)
         with _bound(target, name):  # Mesa answers GL_TEXTURE_TARGET only in the core profile.
             is_same = _integer("glGetIntegerv", _BINDINGS[target]) == name
         require(is_same, f"OpenGL texture {name} is not of the target {target:#x}")
         yield name
         return
-    require(_function("glIsRenderbuffer", ctypes.c_bool)(name), f"{name} is no OpenGL renderbuffer")
+    _require_object("Renderbuffer", name)
     query = functools.partial(_integer, "glGetNamedRenderbufferParameteriv", name)
     width, height = map(query, _RENDERBUFFER_EXTENT)
     is_colour = query(_RENDERBUFFER_RED_SIZE) or query(_RENDERBUFFER_ALPHA_SIZE)
