@@ -1,11 +1,8 @@
 """`warpglass run -- make` and its kin find our toolkit, although the environment names another."""
 
-from pathlib import Path
-
 import pytest
 from support import programs
 
-from warpglass.capi.build import redirection
 from warpglass.toolchain import installation
 
 ANSWER = r"""
@@ -27,6 +24,7 @@ all:
 \tg++ answer.o -lcudart -o ours
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart -o shared
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart_static -ldl -lrt -pthread -o static
+\t$(INSTALLED)/bin/nvcc -arch=compute_90 answer.cu -L$(INSTALLED)/lib64 -o spelled
 \tg++ host.cpp -lcudart -o host
 \tnvcc -DTORCH_EXTENSION_NAME=answer -c answer.cu -o extension.o
 \tg++ extension.o -L$(INSTALLED)/lib64 -lcudart -o extension
@@ -107,12 +105,25 @@ def test_a_command_that_starts_a_program_with_the_static_runtime_fails(made, ins
     assert "NVIDIA's static CUDA runtime" in result.stderr and "no findings" not in result.stderr
 
 
-@pytest.mark.skipif(not redirection(Path()), reason="needs glibc 2.35")
+@pytest.mark.parametrize("name", ["shared", "spelled"])
 @pytest.mark.parametrize("path", ["$INSTALLED/lib64", "$INSTALLED/lib64:$LD_LIBRARY_PATH"])
-def test_a_command_that_sets_the_search_path_still_gets_our_runtime(made, installed, path):
-    result = programs.warpglass("check", "--", "sh", "-c", f"LD_LIBRARY_PATH={path} ./shared", cwd=made, env=installed)
+def test_a_command_that_sets_the_search_path_still_gets_our_runtime(made, installed, path, name):
+    result = programs.warpglass("check", "--", "sh", "-c", f"LD_LIBRARY_PATH={path} ./{name}", cwd=made, env=installed)
     assert result.stdout == "42\n", result.stderr
     assert " in 1 launch" in result.stderr
+
+
+def test_a_static_runtime_stops_a_program_that_was_started_again(made, installed):
+    result = programs.warpglass("run", "--", "sh", "-c", "LD_LIBRARY_PATH= ./static", cwd=made, env=installed)
+    assert (result.status, result.stdout, result.stderr.count("has NVIDIA's CUDA runtime")) == (2, "", 1)
+
+
+def test_a_library_with_much_thread_local_storage_loads_under_a_command(tmp_path):
+    (tmp_path / "big.c").write_text("__thread char big[1 << 20];\nint first(void) { return big[0]; }\n")
+    (tmp_path / "main.c").write_text("int first(void);\nint main(void) { return first(); }\n")
+    script = "gcc -shared -fPIC -ftls-model=initial-exec big.c -o big.so && gcc main.c ./big.so && ./a.out"
+    result = programs.warpglass("run", "--", "sh", "-c", script, cwd=tmp_path)
+    assert result.status == 0, result.stderr
 
 
 def test_a_check_of_a_build_that_fails_is_incomplete():
