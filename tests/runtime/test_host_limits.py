@@ -58,6 +58,16 @@ def test_a_clean_program_has_no_leaks(command):
     assert result.stdout.startswith("96\n")
 
 
+def test_compiling_on_several_threads_leaves_no_leaks(tmp_path):
+    source = programs.source_file(
+        "__global__ void fill(int *p) { p[threadIdx.x] = 1; }\n"
+        "int main() { int *p; cudaMalloc(&p, 16); fill<<<1, 4>>>(p); return cudaFree(p); }\n"
+    )
+    cold = {"WARPGLASS_CACHE": str(tmp_path), "WARPGLASS_THREADS": "4"}
+    result = programs.run(source, "-Xcompiler", "-fsanitize=address", env=cold)
+    assert (result.status, result.stderr) == (0, "")
+
+
 def test_the_programs_own_leaks_are_still_found():
     result = sanitized("leak")
     assert result.status != 0

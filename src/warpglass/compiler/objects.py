@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import threading
 from collections.abc import Mapping
 
 from warpglass import cache, settings
 from warpglass.native import jit
+from warpglass.platform.own_threads import OwnThread
 
 
 def key_of(text: str) -> str:
@@ -33,7 +33,7 @@ def object_files(modules: Mapping[str, str], kernel: str, *, is_quick: bool) -> 
     helpers = []
     with contextlib.suppress(RuntimeError):  # Python is shutting down, or the process may have no more threads
         for _ in range(min(settings.threads(), len(missing)) - 1):
-            (helper := threading.Thread(target=work)).start()
+            (helper := OwnThread(target=work)).start()
             helpers.append(helper)
     work()
     for helper in helpers:

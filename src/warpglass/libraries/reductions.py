@@ -11,6 +11,7 @@ import numpy as np
 
 from warpglass import settings
 from warpglass.libraries.views import Array
+from warpglass.platform.own_threads import ignore_leaks
 
 _BYTES_FOR_A_THREAD = 1 << 22
 _LONGEST_CHAIN = 256  # of rows that are added one after another
@@ -81,4 +82,4 @@ def _in_parallel(function: Callable[[Any], Any], parts: list[Any]) -> list[Any]:
 
 @functools.cache
 def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(settings.threads(), "warpglass-reductions")
+    return ThreadPoolExecutor(settings.threads(), "warpglass-reductions", initializer=ignore_leaks)

@@ -10,6 +10,7 @@ from warpglass.machine.device import Device
 from warpglass.machine.scheduler.engine import Engine
 from warpglass.machine.streams.work import in_host_call
 from warpglass.platform import processes
+from warpglass.platform.own_threads import OwnThread
 from warpglass.process import diagnostics
 
 _GRACE_SECONDS = 2
@@ -52,7 +53,7 @@ def _finishes_soon(engine: Engine) -> bool:
             stopped.set()
             engine.interrupt()
 
-    watcher = threading.Thread(target=watch, daemon=True)
+    watcher = OwnThread(target=watch, daemon=True)
     with contextlib.suppress(RuntimeError):  # a Python host that is shutting down starts no threads
         watcher.start()
     engine.synchronize()

@@ -21,6 +21,7 @@ from warpglass.machine.launch.validation import validate
 from warpglass.machine.scheduler.clock import untimed
 from warpglass.machine.scheduler.engine import Queue
 from warpglass.machine.scheduler.library import native
+from warpglass.platform.own_threads import OwnThread
 
 if TYPE_CHECKING:
     from warpglass.machine.launch.kernel import Kernel
@@ -136,7 +137,7 @@ def _improve_code(number: int, waits: bool) -> None:
         with untimed(), announced(f"optimising {brief(program.kernel)}"):
             program.improve(in_background=False)
     else:
-        threading.Thread(target=program.improve, kwargs={"in_background": True}, daemon=True).start()
+        OwnThread(target=program.improve, kwargs={"in_background": True}, daemon=True).start()
 
 
 def _resident_blocks(key: int, threads: int, shared_bytes: int) -> int:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from warpglass.errors import WarpglassError
 from warpglass.platform import processes
+from warpglass.platform.own_threads import OwnThread
 from warpglass.tools.debug import messages
 from warpglass.tools.debug.inside.breakpoints import Breakpoints
 from warpglass.tools.debug.inside.halting import Halt, Halting
@@ -42,7 +43,7 @@ class Server:
         if first.sought:
             self.halting.aim(goal_of_new_run(first.sought))
         for target in (self._read, self._serve):
-            threading.Thread(target=target, daemon=True).start()
+            OwnThread(target=target, daemon=True).start()
 
     def send(self, message: object) -> None:
         with self._sending:
