@@ -106,6 +106,29 @@ void renderbuffer(GLenum internal) {
     EXPECT(memcmp(pixel, "\0\1\1\1", 4) == 0);
 }
 
+// As an H100 answers. It gives an image of three channels a fourth. With no bits, the format is refused.
+void format(GLenum internal, int bits, cudaChannelFormatKind kind = cudaChannelFormatKindUnsigned) {
+    GLuint name;
+    cudaGraphicsResource_t image;
+    cudaArray_t array;
+    cudaChannelFormatDesc seen;
+    glCreateTextures(GL_TEXTURE_2D, 1, &name);
+    glTextureStorage2D(name, 1, internal, 8, 8);
+    EXPECT(cudaGraphicsGLRegisterImage(&image, name, GL_TEXTURE_2D, 0) == (bits ? 0 : cudaErrorInvalidValue));
+    if (!bits) return;
+    OK(cudaGraphicsMapResources(1, &image));
+    OK(cudaGraphicsSubResourceGetMappedArray(&array, image, 0, 0));
+    OK(cudaGetChannelDesc(&seen, array));
+    EXPECT(seen.x == bits && seen.w == bits && seen.f == kind);
+    OK(cudaMemcpy2DToArray(array, 0, 0, "abcdefgh", 8, 8, 1, cudaMemcpyHostToDevice));
+    OK(cudaGraphicsUnmapResources(1, &image));
+    OK(cudaGraphicsUnregisterResource(image));
+    if (internal != GL_RGB8) return;
+    char pixels[8 * 8 * 3];
+    glGetTextureImage(name, 0, GL_RGB, GL_UNSIGNED_BYTE, sizeof pixels, pixels);
+    EXPECT(memcmp(pixels, "abcefg", 6) == 0);
+}
+
 int first_byte(GLuint buffer) {
     unsigned char byte;
     glGetNamedBufferSubData(buffer, 0, 1, &byte);
@@ -120,6 +143,10 @@ void api(GLuint buffer) {
     EXPECT(cudaGraphicsUnmapResources(1, &resource) == cudaErrorNotMapped);
     EXPECT(cudaGraphicsGLRegisterBuffer(&other, 999, 0) == cudaErrorInvalidResourceHandle);
     EXPECT(cudaGraphicsGLRegisterImage(&other, 999, GL_TEXTURE_2D, 0) == cudaErrorInvalidResourceHandle);
+    EXPECT(cudaGraphicsGLRegisterBuffer(&other, 0, 0) == cudaErrorInvalidValue);
+    GLuint empty;
+    glCreateBuffers(1, &empty);
+    EXPECT(cudaGraphicsGLRegisterBuffer(&other, empty, 0) == cudaErrorMemoryAllocation);
     OK(cudaMemset(map(), 7, 1));
     EXPECT(cudaGraphicsMapResources(1, &resource) == cudaErrorAlreadyMapped);
     EXPECT(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0) == cudaErrorNotMappedAsArray);
@@ -152,6 +179,10 @@ void api(GLuint buffer) {
     texture(GL_TEXTURE_2D_ARRAY, 2, 2, GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8);
     texture(GL_TEXTURE_CUBE_MAP, 6, 1, GL_R16I, GL_RED_INTEGER, GL_SHORT, 2);
     texture(GL_TEXTURE_2D, 1, 1, GL_LUMINANCE8, GL_LUMINANCE, GL_UNSIGNED_BYTE, 1);
+    for (GLenum internal : {GL_RGB8, GL_RGB8UI, GL_SRGB8, GL_SRGB8_ALPHA8}) format(internal, 8);
+    format(GL_RGB16, 16);
+    format(GL_RGB32F, 32, cudaChannelFormatKindFloat);
+    for (GLenum internal : {GL_RGB16F, GL_RGBA8_SNORM, GL_RGB10_A2, GL_RGB565, GL_DEPTH_COMPONENT16}) format(internal, 0);
     renderbuffer(GL_RGBA8);
     renderbuffer(GL_RGBA);
     OK(glGetError());

@@ -32,14 +32,14 @@ _CHANNELS = {
 # The pixel format that moves these channels unchanged, and the one for integer textures.
 _PIXEL_FORMATS = {
     "R": (0x1903, 0x8D94), "L": (0x1903, 0x8D94), "I": (0x1903, 0x8D94), "A": (0x1906, 0x8D97),
-    "RG": (0x8227, 0x8228), "AL": (0x190A, 0x8D9D), "RGBA": (0x1908, 0x8D99),
+    "RG": (0x8227, 0x8228), "AL": (0x190A, 0x8D9D), "RGB": (0x1908, 0x8D99), "RGBA": (0x1908, 0x8D99),
 }  # fmt: skip
 _PIXEL_TYPES = {
     (Encoding.SIGNED, 8): 0x1400, (Encoding.SIGNED, 16): 0x1402, (Encoding.SIGNED, 32): _INT,
     (Encoding.UNSIGNED, 8): 0x1401, (Encoding.UNSIGNED, 16): 0x1403, (Encoding.UNSIGNED, 32): _UNSIGNED_INT,
     (Encoding.FLOAT, 16): 0x140B, (Encoding.FLOAT, 32): _FLOAT,
 }  # fmt: skip
-_ENCODINGS = {_INT: Encoding.SIGNED, _SIGNED_NORMALIZED: Encoding.SIGNED, _FLOAT: Encoding.FLOAT}
+_ENCODINGS = {_INT: Encoding.SIGNED, _FLOAT: Encoding.FLOAT}
 # glPixelStore's settings for packed rows: the alignments are 1, and all swaps, lengths and skips are 0.
 _PACKED = {0x0CF5: 1, 0x0D05: 1} | dict.fromkeys(
     (0x0CF0, 0x0CF2, 0x0CF3, 0x0CF4, 0x0D00, 0x0D02, 0x0D03, 0x0D04, 0x806B, 0x806C, 0x806D, 0x806E), 0
@@ -71,7 +71,7 @@ def buffer_size(name: int) -> int:
     _require_object("Buffer", name)
     size = ctypes.c_int64()
     _function("glGetNamedBufferParameteri64v")(name, _BUFFER_SIZE, ctypes.byref(size))
-    require(size.value, f"OpenGL buffer {name} has no storage; call glBufferData first")
+    require(size.value, f"OpenGL buffer {name} has no storage; call glBufferData first", "cudaErrorMemoryAllocation")
     return size.value
 
 
@@ -114,6 +114,7 @@ def write_image(name: int, target: int, layout: Layout, level: int, address: int
 
 
 def _require_object(kind: str, name: int) -> None:
+    require(name, f"0 is no OpenGL {kind.lower()}")
     exists = _function(f"glIs{kind}", ctypes.c_bool)(name)
     require(exists, f"{name} is no OpenGL {kind.lower()}", "cudaErrorInvalidResourceHandle")
 
@@ -131,13 +132,15 @@ def _format(texture: int) -> tuple[Format, tuple[int, int]]:
     query = functools.partial(_integer, "glGetTextureLevelParameteriv", texture, 0)
     possible = "RGBA" if _integer("glGetIntegerv", _PROFILE_MASK) & _CORE_PROFILE else "RGBALI"
     sizes = {channel: bits for channel in possible if (bits := query(_CHANNELS[channel][0]))}
-    channels, refusal = "".join(sizes), "CUDA shares only colour images of 1, 2 or 4 channels of 8, 16 or 32 bits"
+    channels, refusal = "".join(sizes), "CUDA shares only colour images of 8, 16 or 32 bits a channel"
     require(channels in _PIXEL_FORMATS and len({*sizes.values()}) == 1 and not query(_TEXTURE_COMPRESSED), refusal)
     bits, kind = sizes[channels[0]], query(_CHANNELS[channels[0]][1])
     encoding = _ENCODINGS.get(kind, Encoding.UNSIGNED)
     require((encoding, bits) in _PIXEL_TYPES, refusal)
+    require(kind != _SIGNED_NORMALIZED, "CUDA shares no image of a signed normalised format")
+    require((channels, kind, bits) != ("RGB", _FLOAT, 16), "CUDA does not share GL_RGB16F; use GL_RGBA16F")
     pixels = _PIXEL_FORMATS[channels][kind in (_INT, _UNSIGNED_INT)], _PIXEL_TYPES[encoding, bits]
-    return Format(encoding, bits // 8, len(channels)), pixels
+    return Format(encoding, bits // 8, 4 if channels == "RGB" else len(channels)), pixels
 
 
 @contextlib.contextmanager
