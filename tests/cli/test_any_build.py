@@ -1,8 +1,11 @@
 """`warpglass run -- make` and its kin find our toolkit, although the environment names another."""
 
+from pathlib import Path
+
 import pytest
 from support import programs
 
+from warpglass.capi.build import redirection
 from warpglass.toolchain import installation
 
 ANSWER = r"""
@@ -25,6 +28,8 @@ all:
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart -o shared
 \tg++ answer.o -L$(INSTALLED)/lib64 -lcudart_static -ldl -lrt -pthread -o static
 \t$(INSTALLED)/bin/nvcc -arch=compute_90 answer.cu -L$(INSTALLED)/lib64 -o spelled
+\tgcc -shared -fPIC -ftls-model=initial-exec storage.c -o storage.so
+\tg++ answer.o -Wl,--no-as-needed ./storage.so -L$(INSTALLED)/lib64 -lcudart -o crowded
 \tg++ host.cpp -lcudart -o host
 \tnvcc -DTORCH_EXTENSION_NAME=answer -c answer.cu -o extension.o
 \tg++ extension.o -L$(INSTALLED)/lib64 -lcudart -o extension
@@ -63,6 +68,7 @@ def installed(tmp_path_factory):
 def build(folder, environment, *command):
     files = {"answer.cu": ANSWER, "host.cpp": HOST, "Makefile": MAKEFILE, "CMakeLists.txt": CMAKE}
     files["filter.cu"] = "#include <nppi.h>\nint main() {}\n"
+    files["storage.c"] = "__thread char big[1 << 20];\nint first(void) { return big[0]; }\n"  # as ThreadSanitizer has
     for name, text in files.items():
         (folder / name).write_text(text)
     result = programs.warpglass("run", "--", *command, cwd=folder, env=environment)
@@ -105,7 +111,8 @@ def test_a_command_that_starts_a_program_with_the_static_runtime_fails(made, ins
     assert "NVIDIA's static CUDA runtime" in result.stderr and "no findings" not in result.stderr
 
 
-@pytest.mark.parametrize("name", ["shared", "spelled"])
+@pytest.mark.skipif(not redirection(Path()), reason="needs glibc 2.35")
+@pytest.mark.parametrize("name", ["shared", "spelled", "crowded"])
 @pytest.mark.parametrize("path", ["$INSTALLED/lib64", "$INSTALLED/lib64:$LD_LIBRARY_PATH"])
 def test_a_command_that_sets_the_search_path_still_gets_our_runtime(made, installed, path, name):
     result = programs.warpglass("check", "--", "sh", "-c", f"LD_LIBRARY_PATH={path} ./{name}", cwd=made, env=installed)
@@ -113,17 +120,25 @@ def test_a_command_that_sets_the_search_path_still_gets_our_runtime(made, instal
     assert " in 1 launch" in result.stderr
 
 
-def test_a_static_runtime_stops_a_program_that_was_started_again(made, installed):
-    result = programs.warpglass("run", "--", "sh", "-c", "LD_LIBRARY_PATH= ./static", cwd=made, env=installed)
-    assert (result.status, result.stdout, result.stderr.count("has NVIDIA's CUDA runtime")) == (2, "", 1)
+def test_a_library_that_a_program_loads_later_does_not_start_it_again(made):
+    script = "import ctypes; print('once', flush=True); ctypes.CDLL('./later.so')"
+    assert programs.call("gcc", "-shared", "-fPIC", "storage.c", "-o", "later.so", cwd=made).status == 0
+    result = programs.warpglass("run", "--", "python", "-c", script, cwd=made)
+    assert (result.status, result.stdout) == (0, "once\n")
 
 
-def test_a_library_with_much_thread_local_storage_loads_under_a_command(tmp_path):
-    (tmp_path / "big.c").write_text("__thread char big[1 << 20];\nint first(void) { return big[0]; }\n")
-    (tmp_path / "main.c").write_text("int first(void);\nint main(void) { return first(); }\n")
-    script = "gcc -shared -fPIC -ftls-model=initial-exec big.c -o big.so && gcc main.c ./big.so && ./a.out"
-    result = programs.warpglass("run", "--", "sh", "-c", script, cwd=tmp_path)
-    assert result.status == 0, result.stderr
+@pytest.mark.parametrize(
+    ("script", "cause"), [("#!/bin/sh\r\ntrue\r\n", "Windows line ends"), ("true\n", "must start with #!")]
+)
+def test_a_script_that_cannot_start_is_explained(tmp_path, script, cause):
+    (tmp_path / "go.sh").write_text(script)
+    (tmp_path / "go.sh").chmod(0o755)
+    result = programs.warpglass("run", "--", "./go.sh", cwd=tmp_path)
+    assert result.status == 2 and cause in result.stderr
+
+
+def test_a_line_for_a_shell_is_explained():
+    assert "sh -c" in programs.warpglass("run", "--", "N=1", "make").stderr
 
 
 def test_a_check_of_a_build_that_fails_is_incomplete():

@@ -14,6 +14,7 @@ from warpglass.errors import WarpglassError
 from warpglass.toolchain import disk_space, native
 
 _CORE = "libwarpglass.so"
+_REDIRECT = "redirect.so"
 _SHIM = Path(__file__).parent / "shim"
 _PACKAGE_PARENT = Path(__file__).parents[2]
 _CORE_SOURCES = (
@@ -35,6 +36,15 @@ def library_folder() -> Path:
                 _build(folder)
                 cache.store("libraries", f"version of {folder}", version)
     return folder
+
+
+def redirection(folder: Path) -> dict[str, str]:
+    """Variables with which a process loads the libraries in `folder`, whatever its own search path says."""
+    glibc = tuple(map(int, re.findall(r"\d+", os.confstr("CS_GNU_LIBC_VERSION") or "")))
+    if glibc < (2, 35):  # whose loader makes every call to a library slow once there is an auditor
+        return {}
+    auditors = [str(folder / _REDIRECT), *os.environ.get("LD_AUDIT", "").split(os.pathsep)]
+    return {"LD_AUDIT": os.pathsep.join(filter(None, dict.fromkeys(auditors)))}
 
 
 def python_library() -> Path:
@@ -59,7 +69,9 @@ def _is_current(folder: Path, version: bytes) -> bool:
     libraries = catalogue.LIBRARIES.values()
     return (
         cache.load("libraries", f"version of {folder}") == version
-        and all(cache.is_intact(folder / name) for name in [_CORE, *(library.soname for library in libraries)])
+        and all(
+            cache.is_intact(folder / name) for name in [_CORE, _REDIRECT, *(library.soname for library in libraries)]
+        )
         and all((folder / library.link_name).is_symlink() for library in libraries)
     )
 
@@ -67,6 +79,7 @@ def _is_current(folder: Path, version: bytes) -> bool:
 def _build(folder: Path) -> None:
     core = _build_core()
     _install(core, folder)
+    _install(_build_redirect(folder), folder)
     for library in catalogue.LIBRARIES.values():
         _install(_build_library(library, core), folder)
         link = cache.draft_path(folder / library.link_name)
@@ -89,6 +102,13 @@ def _build_core() -> Path:
     )
     flags = ["enter.S", "-fvisibility=hidden", f"-Wl,-soname,{_CORE}", *_LINK_FLAGS]
     return native.shared_library(_CORE, sources, flags)
+
+
+def _build_redirect(folder: Path) -> Path:
+    names = (library.soname for library in catalogue.LIBRARIES.values())
+    pairs = "".join(f"{_c_string(name)}, {_c_string(str(folder / name))},\n" for name in names)
+    table = f"const char folder[] = {_c_string(str(folder))}, *const replacements[] = {{\n{pairs}0}};\n"
+    return native.shared_library(_REDIRECT, _read("redirect.c") | {"replacements.c": table}, ["-D_GNU_SOURCE"])
 
 
 def _build_library(library: catalogue.CLibrary, core: Path) -> Path:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from warpglass import devices, settings
-from warpglass.capi.build import library_folder
+from warpglass.capi.build import library_folder, redirection
 from warpglass.cli import messages, supervision
 from warpglass.clients import adapters
 from warpglass.errors import WarpglassError
@@ -73,7 +73,6 @@ def prepare(
         "WARPGLASS_DEVICE": spec.key,
         "WARPGLASS_DEVICE_COUNT": str(device_count or settings.device_count()),
         "LD_LIBRARY_PATH": library_path(libraries),  # for programs that NVIDIA's own nvcc linked
-        "WARPGLASS_LIBRARIES": str(libraries),  # for runtime_guard.h
         "PYTHONPATH": adapters.python_path(),
     }
     settings.threads()  # A bad value is better reported here than from inside the program.
@@ -84,7 +83,7 @@ def prepare(
         command = [str(built.executable)]
     else:
         if _may_build(words[0]):
-            variables |= build_environment.variables(toolkit.complete(libraries))
+            variables |= build_environment.variables(toolkit.complete(libraries)) | redirection(libraries)
         command = [*_resolve(words[0], search_path=variables.get("PATH")), *words[1:]]
     return Job([*command, *arguments], {**variables, **(environment or {})})
 
@@ -185,7 +184,8 @@ def _resolve(name: str, *, is_virtual: bool = True, search_path: str | None = No
         if os.path.exists(name):
             suffixes = ", ".join(options.SOURCE_SUFFIXES)
             raise WarpglassError(f"{name} is neither executable nor a source file ({suffixes})")
-        raise WarpglassError(f"{name}: no such file or command")
+        hint = "; a line for a shell goes in sh -c '...'" if {*name} & {*"=&|;"} else ""
+        raise WarpglassError(f"{name}: no such file or command{hint}")
     if is_virtual:
         binaries.check_runnable(Path(path))
     else:

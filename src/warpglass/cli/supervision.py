@@ -1,6 +1,7 @@
 """Runs a command as a shell would, and stops every process under it at a timeout or a signal."""
 
 import contextlib
+import errno
 import math
 import os
 import signal
@@ -17,6 +18,11 @@ from warpglass.platform import processes
 from warpglass.process.run_flags import RunFlag
 
 GRACE_S = 2.0  # for a process to say where its kernel was, before it is killed
+# Why a file that is there may not start.
+_HINTS: dict[int | None, str] = {
+    errno.ENOENT: "; if it is a script, its #! line names a missing program, or it has Windows line ends",
+    errno.ENOEXEC: "; a script must start with #!, and a program must be built for this machine",
+}
 _POLL_S = 0.1
 _MOST_COMPILING_S = 600.0  # that a timeout leaves out
 _STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
@@ -56,7 +62,7 @@ def supervise(
                 preexec_fn=prepare_child,
             )
         except OSError as error:
-            raise WarpglassError(f"cannot run {command[0]}: {error.strerror}") from None
+            raise WarpglassError(f"cannot run {command[0]}: {error.strerror}{_HINTS.get(error.errno, '')}") from None
         return _wait(_Family(child, folder), awaited, timeout)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)

@@ -8,8 +8,6 @@ from pathlib import Path
 _OVERRIDDEN = ("CUDA_PATH", "CUDA_HOME", "CUDA_INSTALL_PATH")
 # A Makefile that assigns CUDA_DIR or CUDA_ROOT may mean a folder of its own sources. The last two are CMake's.
 _OFFERED = ("CUDA_DIR", "CUDA_ROOT", "CUDA_TOOLKIT_ROOT_DIR", "CUDAToolkit_ROOT", "CUDA_BIN_PATH")
-# If that is named by its path, it at least makes a program whose runtime we can replace. CPATH leads to the header.
-_FOR_NVIDIAS_NVCC = "-cudart shared -include warpglass/runtime_guard.h"
 
 
 def variables(home: Path) -> dict[str, str]:
@@ -29,7 +27,8 @@ def variables(home: Path) -> dict[str, str]:
         # CMake would take that folder for one of the compiler's own, and write a build that needs the variable.
         **{f"CMAKE_{language}_IMPLICIT_LINK_DIRECTORIES_EXCLUDE": libraries for language in ("C", "CXX")},
         "MAKEFLAGS": _joined(" ", os.environ.get("MAKEFLAGS"), overrides),
-        "NVCC_PREPEND_FLAGS": _joined(" ", _FOR_NVIDIAS_NVCC, os.environ.get("NVCC_PREPEND_FLAGS")),
+        # If NVIDIA's nvcc is named by its path, it at least makes a program whose runtime we can replace.
+        "NVCC_PREPEND_FLAGS": _joined(" ", "-cudart shared", os.environ.get("NVCC_PREPEND_FLAGS")),
     }
 
 
