@@ -1,10 +1,14 @@
 """The WARPGLASS_* environment variables, which carry settings to every process under a command.
 
-Each reader looks at the environment when it is called. An empty variable counts as unset.
+Each reader looks at the environment when it is called. An empty variable counts as unset. A test harness may start a
+program with an environment of its own; that program takes the variables from the command above it.
 """
 
+import functools
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import IO
 
 from warpglass.errors import WarpglassError
 from warpglass.platform import processes
@@ -15,6 +19,7 @@ MODES = ("run", "check", "profile", "debug")
 MOST_CACHE_MB = 1 << 30
 MOST_DEVICES = 64
 MOST_THREADS = 1024
+_OFFER = "warpglass-settings"
 
 
 def device() -> str:
@@ -65,9 +70,22 @@ def run_folder() -> Path | None:
     return path("RUN")
 
 
+def offer(environment: Mapping[str, str]) -> IO[bytes]:
+    """While the result is open, these are the settings of any descendant whose environment was cleared."""
+    ours = (f"{name}={value}" for name, value in environment.items() if name.startswith("WARPGLASS_"))
+    return processes.offer(_OFFER, os.fsencode("\0".join(ours)))
+
+
+@functools.cache
+def _from_command() -> dict[str, str]:
+    data = None if "WARPGLASS_RUN" in os.environ else processes.offered(_OFFER)
+    return dict(line.split("=", 1) for line in os.fsdecode(data).split("\0")) if data else {}
+
+
 def text(name: str) -> str | None:
     """The value of WARPGLASS_<name>, or None."""
-    return os.environ.get(f"WARPGLASS_{name}") or None
+    variable = f"WARPGLASS_{name}"
+    return os.environ.get(variable, _from_command().get(variable)) or None
 
 
 def path(name: str) -> Path | None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from warpglass.cli import arguments, launch, messages, output_kinds, outputs
+from warpglass.cli import arguments, launch, messages, output_kinds, outputs, supervision
 from warpglass.errors import WarpglassError
 from warpglass.toolchain.translation import for_checking
 
@@ -144,11 +144,14 @@ def run_checked(
 ) -> "tuple[launch.Outcome, Report]":
     """Run a job from `prepare`, and merge what its processes leave."""
     from warpglass.tools.check import results
-    from warpglass.tools.check.schema import REFUSED
-    from warpglass.tools.parts import take_parts
+    from warpglass.tools.check.schema import LEFT_RUNNING, REFUSED
+    from warpglass.tools.parts import has_part, take_parts
 
     with launch.run_folder() as folder:
         outcome = launch.execute(job, folder, timeout=timeout)
+        left = supervision.left_running(folder)
+        if any(has_part(folder, "check", pid) for pid in left):  # one that uses CUDA, and not just a build's daemon
+            outcome = dataclasses.replace(outcome, status=outcome.status or messages.REFUSED)
         parts = list(take_parts(folder, "check").values())
     if outcome.program_status and job.environment.get("WARPGLASS_LEAKS") != Leaks.ALL:
         for part in parts:  # a program that gives up does not tidy up
@@ -157,6 +160,8 @@ def run_checked(
     report = results.make_report(parts, command, device, _ending(outcome), suppressions)
     if outcome.ending == "refused":
         report["notes"].append(REFUSED)
+    if left:
+        report["notes"].append(f"{LEFT_RUNNING} {', '.join(sorted({*left.values()}))}")
     return outcome, report
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from warpglass import settings
 from warpglass.errors import WarpglassError
 from warpglass.machine.launch.progress import is_compiling
 from warpglass.platform import processes
@@ -42,6 +43,7 @@ def supervise(
     streams: tuple[IO[bytes] | None, IO[bytes] | None, IO[bytes] | None],
 ) -> Ended:
     """The command stays in our process group, so that it can use the terminal."""
+    environment = {**environment, "WARPGLASS_RUN": str(folder)}
     # A signal that we were told to ignore, as by nohup, stays ignored.
     awaited = {number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN} | {signal.SIGCHLD}
     old_mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
@@ -51,21 +53,33 @@ def supervise(
         signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
 
     try:
-        try:
-            child = subprocess.Popen(
-                command,
-                env={**environment, "WARPGLASS_RUN": str(folder)},
-                stdin=streams[0],
-                stdout=streams[1],
-                stderr=streams[2],
-                close_fds=False,
-                preexec_fn=prepare_child,
-            )
-        except OSError as error:
-            raise WarpglassError(f"cannot run {command[0]}: {error.strerror}{_HINTS.get(error.errno, '')}") from None
-        return _wait(_Family(child, folder), awaited, timeout)
+        with settings.offer(environment):
+            try:
+                child = subprocess.Popen(
+                    command,
+                    env=environment,
+                    stdin=streams[0],
+                    stdout=streams[1],
+                    stderr=streams[2],
+                    close_fds=False,
+                    preexec_fn=prepare_child,
+                )
+            except OSError as error:
+                hint = _HINTS.get(error.errno, "")
+                raise WarpglassError(f"cannot run {command[0]}: {error.strerror}{hint}") from None
+            return _wait(_Family(child, folder), awaited, timeout)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
+
+
+def left_running(folder: Path) -> dict[int, str]:
+    """The ids and names of the processes that outlast a command by more than a moment."""
+    deadline = time.monotonic() + GRACE_S
+    while True:
+        left = [pid for pid, _, is_marked in processes.living(f"WARPGLASS_RUN={folder}") if is_marked]
+        if not left or time.monotonic() > deadline:
+            return {pid: name for pid in left if (name := processes.short_name(pid))}
+        time.sleep(_POLL_S / 5)
 
 
 class _Family:

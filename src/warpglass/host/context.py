@@ -29,6 +29,7 @@ class Context:
         self._finaliser = weakref.finalize(self, _abandoned.append, backend)
 
     def close(self) -> None:
+        """Release the backend. Closing again does nothing."""
         self.is_open = False
         if self._finaliser.detach():
             self.backend.close()

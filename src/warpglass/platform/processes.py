@@ -5,6 +5,7 @@ import ctypes
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 _SENT_BY_TERMINAL = 0x80  # SI_KERNEL, a signal's si_code
 _OUR_THREAD_PREFIX = "warpglass-"  # as in threads.h
@@ -69,9 +70,41 @@ def living(variable: str) -> Iterator[tuple[int, int, bool]]:
     """Each process's id, its parent's, and whether it was started with this `NAME=value` in its environment."""
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError, ValueError):
-            state, parent = (process / "stat").read_bytes().rpartition(b")")[2].split()[:2]
+            state, parent = _state_and_parent(process)
             environment = b""
             with contextlib.suppress(OSError):  # another user's
                 environment = (process / "environ").read_bytes()
             if state != b"Z":
-                yield int(process.name), int(parent), os.fsencode(f"{variable}\0") in environment
+                yield int(process.name), parent, os.fsencode(f"{variable}\0") in environment
+
+
+def short_name(pid: int) -> str:
+    """What `ps` calls the process. Empty once it has gone."""
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/comm").read_text(errors="replace").strip()
+    return ""
+
+
+def offer(name: str, data: bytes) -> IO[bytes]:
+    """A file in memory, which our descendants can read with `offered` while it is open."""
+    file = os.fdopen(os.memfd_create(name), "wb", buffering=0)
+    file.write(data)
+    return file
+
+
+def offered(name: str) -> bytes | None:
+    """What the nearest ancestor offers under this name. Another user's process has no say, as above sudo."""
+    pid = os.getppid()
+    with contextlib.suppress(OSError):  # the ancestor has ended, or is closed to us
+        while pid and (process := Path(f"/proc/{pid}")).stat().st_uid == os.geteuid():
+            for file in (process / "fd").iterdir():
+                with contextlib.suppress(OSError):  # closed meanwhile
+                    if os.readlink(file) == f"/memfd:{name} (deleted)":
+                        return file.read_bytes()
+            pid = _state_and_parent(process)[1]
+    return None
+
+
+def _state_and_parent(process: Path) -> tuple[bytes, int]:
+    state, parent = (process / "stat").read_bytes().rpartition(b")")[2].split()[:2]
+    return state, int(parent)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from warpglass.report.wording import counted, ending_sentence, location
-from warpglass.tools.check.schema import REFUSED, UNFINISHED, Finding, Place, Related, Report, Subject
+from warpglass.tools.check.schema import LEFT_RUNNING, REFUSED, UNFINISHED, Finding, Place, Related, Report, Subject
 
 
 def place(where: Place) -> str:
@@ -57,7 +57,8 @@ def is_cut_short(report: Report) -> bool:
     """Whether the program was stopped, so that an empty report does not show it to be clean."""
     ending = report["ending"]
     gave_up = bool(ending["status"]) and not report["launches"]  # as when a build fails
-    return ending["how"] != "exit" or gave_up or any(note in (UNFINISHED, REFUSED) for note in report["notes"])
+    is_noted = any(note.startswith((UNFINISHED, REFUSED, LEFT_RUNNING)) for note in report["notes"])
+    return ending["how"] != "exit" or gave_up or is_noted
 
 
 def verdict(report: Report) -> str:

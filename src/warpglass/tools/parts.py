@@ -16,6 +16,11 @@ def new_part(folder: Path, tool: str) -> Path:
     return folder / f"{time.time_ns():020}-{os.getpid()}.{tool}"
 
 
+def has_part(folder: Path, tool: str, pid: int) -> bool:
+    """Whether that process has saved one."""
+    return any(folder.glob(f"*-{pid}.{tool}"))
+
+
 def save_part(path: Path, part: object) -> None:
     """As JSON, in place of any earlier version."""
     cache.write_atomically(path, json.dumps(part).encode())

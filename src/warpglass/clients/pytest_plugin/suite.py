@@ -34,6 +34,7 @@ class Suite:
         self._passed_on: dict[str, list[Finding]] = {}  # by the name of their part
         os.environ.update(WARPGLASS_MODE=mode, WARPGLASS_RUN=str(self._folder))
         activate(self._spec.key)
+        self._offer = settings.offer(os.environ)
 
     def __str__(self) -> str:
         return f"{self._mode} on a virtual {self._spec.name}"
@@ -75,6 +76,7 @@ class Suite:
     def close(self) -> None:
         if self._outer_check:
             self._pass_on(*self._take_parts())
+        self._offer.close()
         self._temporary.cleanup()
 
 

@@ -9,10 +9,7 @@ from warpglass import __version__
 from warpglass.tools.check.findings.suppressions import Suppressions
 from warpglass.tools.check.schema import FORMAT, UNFINISHED, Ending, Finding, Report
 
-_NO_KERNEL = (
-    "No kernel ran under the checker, so only the host's calls, to CUDA and its libraries, were checked. "
-    "A child process is checked only if it keeps the environment and ends before the command."
-)
+_NO_KERNEL = "No kernel ran, so only the host's calls, to CUDA and its libraries, were checked."
 
 
 class Results(TypedDict):

@@ -11,6 +11,7 @@ FORMAT = 1
 # The notes which say that the check did not reach the program's end
 UNFINISHED = "A process ended too abruptly to finish its report, so only its earlier findings are here."
 REFUSED = "The program used something that warpglass refused, so the check is incomplete."
+LEFT_RUNNING = "The command must wait for its processes, or stop them. These were not checked to their end:"
 
 Kind = str  # a key of KINDS
 

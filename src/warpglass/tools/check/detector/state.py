@@ -57,4 +57,5 @@ class Detector:
         return sorted((problem for problem in found if problem.kind), key=lambda problem: problem.order)
 
     def close(self) -> None:
+        """Free what the detector keeps for blocks."""
         compiled(operations.drop_blocks)(self.state)
