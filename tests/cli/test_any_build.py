@@ -120,6 +120,16 @@ def test_a_command_that_sets_the_search_path_still_gets_our_runtime(made, instal
     assert " in 1 launch" in result.stderr
 
 
+@pytest.mark.skipif(not redirection(Path()), reason="needs glibc 2.35")
+@pytest.mark.parametrize("auditors", ["./other.so:$LD_AUDIT", "$LD_AUDIT:./other.so"])
+def test_a_program_that_starts_again_keeps_other_auditors(tmp_path, auditors):
+    (tmp_path / "other.c").write_text("unsigned la_version(unsigned offered) { return offered; }\n")
+    (tmp_path / "some.c").write_text("__thread char some[1100];\n")
+    libraries = "gcc -shared -fPIC other.c -o other.so && gcc -shared -fPIC some.c -o some.so"
+    script = f"{libraries} && LD_AUDIT={auditors} LD_PRELOAD=./some.so printenv LD_AUDIT"
+    assert programs.warpglass("run", "--", "sh", "-c", script, cwd=tmp_path).stdout == "./other.so\n"
+
+
 def test_a_library_that_a_program_loads_later_does_not_start_it_again(made):
     script = "import ctypes; print('once', flush=True); ctypes.CDLL('./later.so')"
     assert programs.call("gcc", "-shared", "-fPIC", "storage.c", "-o", "later.so", cwd=made).status == 0

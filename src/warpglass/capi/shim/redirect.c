@@ -20,7 +20,7 @@ extern const char folder[], *const replacements[];
 
 static char **arguments;
 static size_t thread_local_bytes;
-static bool has_started;
+static bool has_program, has_started;  // auditors after us are loaded before the program, in other namespaces
 
 __attribute__((constructor)) static void keep_arguments(int count, char **words) { arguments = words; }
 
@@ -36,13 +36,26 @@ static size_t thread_local_size(const char *library) {
     return 0;
 }
 
+// A script may have put other auditors before or after us.
+static void leave_auditors(void) {
+    char *rest = strdupa(getenv("LD_AUDIT") ?: ""), *kept = alloca(strlen(rest) + 1);
+    const size_t length = strlen(folder);
+    *kept = 0;
+    for (char *auditor; (auditor = strsep(&rest, ":"));) {
+        if (!strncmp(auditor, folder, length) && auditor[length] == '/') continue;
+        if (*kept) strcat(kept, ":");
+        strcat(kept, auditor);
+    }
+    setenv("LD_AUDIT", kept, true);
+}
+
 // None of the program's code has run yet. Our libraries go first in its path, since nothing will redirect it.
 static void restart_without_auditor(void) {
     char program[PATH_MAX], *path;
-    const char *given = getenv("LD_LIBRARY_PATH") ?: "", *others = strchr(getenv("LD_AUDIT") ?: "", ':');
+    const char *given = getenv("LD_LIBRARY_PATH") ?: "";
     if (!realpath("/proc/self/exe", program) || asprintf(&path, "%s%s%s", folder, *given ? ":" : "", given) < 0) return;
     setenv("LD_LIBRARY_PATH", path, true);
-    setenv("LD_AUDIT", others ? others + 1 : "", true);  // we are the first
+    leave_auditors();
     execv(program, arguments);
 }
 
@@ -56,10 +69,11 @@ char *la_objsearch(const char *name, uintptr_t *cookie, unsigned step) {
 
 unsigned la_objopen(struct link_map *library, Lmid_t namespace, uintptr_t *cookie) {
     // There is no AT_BASE when the loader is itself the command, as under ldd.
-    if (has_started || !getauxval(AT_BASE)) return 0;
+    if (has_started || namespace != LM_ID_BASE || !getauxval(AT_BASE)) return 0;
+    has_program = true;
     thread_local_bytes += thread_local_size(library->l_name);
     if (thread_local_bytes > MOST_THREAD_LOCAL_BYTES) restart_without_auditor();
     return 0;
 }
 
-void la_activity(uintptr_t *cookie, unsigned state) { has_started |= state == LA_ACT_CONSISTENT; }
+void la_activity(uintptr_t *cookie, unsigned state) { has_started |= has_program && state == LA_ACT_CONSISTENT; }
