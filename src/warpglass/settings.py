@@ -76,16 +76,21 @@ def offer(environment: Mapping[str, str]) -> IO[bytes]:
     return processes.offer(_OFFER, os.fsencode("\0".join(ours)))
 
 
+def inherited() -> dict[str, str]:
+    """The variables of the command above this process, if our environment has lost them."""
+    return {} if "WARPGLASS_RUN" in os.environ else _offered()
+
+
 @functools.cache
-def _from_command() -> dict[str, str]:
-    data = None if "WARPGLASS_RUN" in os.environ else processes.offered(_OFFER)
+def _offered() -> dict[str, str]:
+    data = processes.offered(_OFFER)
     return dict(line.split("=", 1) for line in os.fsdecode(data).split("\0")) if data else {}
 
 
 def text(name: str) -> str | None:
     """The value of WARPGLASS_<name>, or None."""
     variable = f"WARPGLASS_{name}"
-    return os.environ.get(variable, _from_command().get(variable)) or None
+    return os.environ.get(variable, inherited().get(variable)) or None
 
 
 def path(name: str) -> Path | None:

@@ -11,6 +11,7 @@ import pytest
 from support import programs
 
 from warpglass import settings
+from warpglass.toolchain import native
 
 CHILD = r"""
 #include <cstdio>
@@ -86,8 +87,35 @@ def test_settings_are_taken_only_from_the_same_user(user):
     assert printed == ("a=b\n" if user == "same" else "None\n")
 
 
-def test_a_cuda_program_that_is_left_running_fails_the_check(check):
-    result, _ = check("sh", "-c", "mkfifo started; ./child good forever >started 2>&1 & echo $!; read line <started")
+def test_a_program_that_clears_its_own_environment_is_still_checked(check):
+    script = """
+import os, warpglass as wg
+def poke(index):
+    gpu = wg.Device()
+    gpu.compile("__global__ void poke(int* v, int i) { v[i] = 1; }").poke[1, 1](gpu.zeros(4, "i4"), index)
+    gpu.synchronize()
+poke(0)
+for name in {*os.environ} - {"PATH"}:
+    del os.environ[name]
+poke(4)
+"""
+    assert check(sys.executable, "-c", script)[1] == ["out-of-bounds"]
+
+
+def test_such_a_child_stops_in_the_debugger(built):
+    command = ("debug", "--device", "t4", "--", "env", "-i", built, "good")
+    assert "Breakpoint 1: poke" in programs.warpglass(*command, stdin="break poke\nrun\nquit\n").stdout
+
+
+def test_our_c_is_built_without_a_search_path(monkeypatch, tmp_path):
+    monkeypatch.delenv("PATH")
+    assert native.shared_library("new.so", {"new.c": f"// {tmp_path}\nint new;"}).exists()
+
+
+@pytest.mark.parametrize("start", ["", "env -i"])
+def test_a_cuda_program_that_is_left_running_fails_the_check(check, start):
+    script = f"mkfifo started; {start} ./child good forever >started 2>&1 & echo $!; read line <started"
+    result, _ = check("sh", "-c", script)
     os.kill(int(result.stdout), signal.SIGKILL)
     assert result.status == 2 and "the check is incomplete" in result.stderr
     assert "end: child" in " ".join(result.stderr.split())

@@ -144,15 +144,18 @@ def run_checked(
 ) -> "tuple[launch.Outcome, Report]":
     """Run a job from `prepare`, and merge what its processes leave."""
     from warpglass.tools.check import results
-    from warpglass.tools.check.schema import LEFT_RUNNING, REFUSED
-    from warpglass.tools.parts import has_part, take_parts
+    from warpglass.tools.check.schema import LEFT_RUNNING, REFUSED, UNFINISHED
+    from warpglass.tools.parts import owner, read_parts, take_parts
 
     with launch.run_folder() as folder:
         outcome = launch.execute(job, folder, timeout=timeout)
-        left = supervision.left_running(folder)
-        if any(has_part(folder, "check", pid) for pid in left):  # one that uses CUDA, and not just a build's daemon
-            outcome = dataclasses.replace(outcome, status=outcome.status or messages.REFUSED)
-        parts = list(take_parts(folder, "check").values())
+        # The id of a process that has finished may be another's by now.
+        unfinished = {owner(name) for name, part in read_parts(folder, "check").items() if UNFINISHED in part["notes"]}
+        left = supervision.left_running(folder, unfinished)
+        saved = take_parts(folder, "check")
+    if any(owner(name) in left for name in saved):  # one that uses CUDA, and not just a build's daemon
+        outcome = dataclasses.replace(outcome, status=outcome.status or messages.REFUSED)
+    parts = list(saved.values())
     if outcome.program_status and job.environment.get("WARPGLASS_LEAKS") != Leaks.ALL:
         for part in parts:  # a program that gives up does not tidy up
             part["findings"] = [finding for finding in part["findings"] if finding["kind"] != "leak"]

@@ -7,7 +7,7 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -72,14 +72,30 @@ def supervise(
         signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
 
 
-def left_running(folder: Path) -> dict[int, str]:
-    """The ids and names of the processes that outlast a command by more than a moment."""
+def left_running(folder: Path, known: set[int]) -> dict[int, str]:
+    """The ids and names of the processes that outlast a command by more than a moment.
+
+    `known` are ids that belong to the run, whatever their environment says.
+    """
+    left = _after_grace(lambda: _living_under(folder, known))
+    return {pid: name for pid in left if (name := processes.short_name(pid))}
+
+
+def _living_under(folder: Path, known: set[int]) -> set[int]:
+    """The known processes, those that carry this run's folder in their environment, and the descendants of both."""
+    living = list(processes.living(f"WARPGLASS_RUN={folder}"))
+    members = known | {pid for pid, _, is_marked in living if is_marked}
+    while children := {pid for pid, parent, _ in living if parent in members} - members:
+        members |= children
+    return members & {pid for pid, _, _ in living}
+
+
+def _after_grace(find: Callable[[], set[int]]) -> set[int]:
+    """The processes that `find` still gives after GRACE_S. Returns as soon as there are none."""
     deadline = time.monotonic() + GRACE_S
-    while True:
-        left = [pid for pid, _, is_marked in processes.living(f"WARPGLASS_RUN={folder}") if is_marked]
-        if not left or time.monotonic() > deadline:
-            return {pid: name for pid in left if (name := processes.short_name(pid))}
+    while (left := find()) and time.monotonic() < deadline:
         time.sleep(_POLL_S / 5)
+    return left
 
 
 class _Family:
@@ -96,19 +112,13 @@ class _Family:
 
     def stop(self, number: int) -> None:
         self.send(number)
-        deadline = time.monotonic() + GRACE_S
-        while self._members() and time.monotonic() < deadline:
-            time.sleep(_POLL_S / 5)
+        _after_grace(self._members)
         self.send(signal.SIGKILL)
         self.child.wait()
 
     def _members(self) -> set[int]:
-        members = {self.child.pid} if self.child.poll() is None else set()
-        living = list(processes.living(f"WARPGLASS_RUN={self.folder}"))
-        members |= {pid for pid, _, is_marked in living if is_marked}
-        while children := {pid for pid, parent, _ in living if parent in members} - members:
-            members |= children
-        return members
+        own = {self.child.pid} if self.child.poll() is None else set()
+        return own | _living_under(self.folder, own)
 
 
 def _wait(family: _Family, awaited: set[signal.Signals], timeout: float | None) -> Ended:

@@ -37,8 +37,11 @@ def _compile(library: Path, sources: Mapping[str, str], flags: Sequence[str]) ->
     for file_name in c_files:
         command += ["-x", "c", file_name]  # g++ forgets the language after each file
     command += ["-x", "none", *flags]
+    environment = {"PATH": os.defpath, **os.environ}  # without one, g++ does not find its own parts
     try:
-        result = subprocess.run(command, cwd=library.parent, stdin=subprocess.DEVNULL, capture_output=True)
+        result = subprocess.run(
+            command, cwd=library.parent, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+        )
     except FileNotFoundError:
         raise WarpglassError(f"g++ was not found; {INSTALL_COMPILER}") from None
     if result.returncode != 0:

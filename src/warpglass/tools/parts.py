@@ -16,9 +16,9 @@ def new_part(folder: Path, tool: str) -> Path:
     return folder / f"{time.time_ns():020}-{os.getpid()}.{tool}"
 
 
-def has_part(folder: Path, tool: str, pid: int) -> bool:
-    """Whether that process has saved one."""
-    return any(folder.glob(f"*-{pid}.{tool}"))
+def owner(name: str) -> int:
+    """The id of the process whose part has this file name."""
+    return int(Path(name).stem.partition("-")[2])
 
 
 def save_part(path: Path, part: object) -> None:
@@ -26,10 +26,14 @@ def save_part(path: Path, part: object) -> None:
     cache.write_atomically(path, json.dumps(part).encode())
 
 
+def read_parts(folder: Path, tool: str, but: Path | None = None) -> dict[str, Any]:
+    """The saved parts by their files' names, except one."""
+    return {path.name: json.loads(path.read_bytes()) for path in sorted(folder.glob(f"*.{tool}")) if path != but}
+
+
 def take_parts(folder: Path, tool: str, but: Path | None = None) -> dict[str, Any]:
-    """The saved parts by their files' names, except one. They are removed, so that they are not reported twice."""
-    paths = [path for path in sorted(folder.glob(f"*.{tool}")) if path != but]
-    parts = {path.name: json.loads(path.read_bytes()) for path in paths}
-    for path in paths:
-        path.unlink(missing_ok=True)
+    """The same, but they are removed, so that they are not reported twice."""
+    parts = read_parts(folder, tool, but)
+    for name in parts:
+        (folder / name).unlink(missing_ok=True)
     return parts

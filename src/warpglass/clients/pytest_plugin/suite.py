@@ -32,7 +32,7 @@ class Suite:
         self._folder = Path(self._temporary.name)
         self._outer_check = settings.run_folder() if settings.mode() == mode == "check" else None
         self._passed_on: dict[str, list[Finding]] = {}  # by the name of their part
-        os.environ.update(WARPGLASS_MODE=mode, WARPGLASS_RUN=str(self._folder))
+        os.environ.update({**settings.inherited(), **os.environ}, WARPGLASS_MODE=mode, WARPGLASS_RUN=str(self._folder))
         activate(self._spec.key)
         self._offer = settings.offer(os.environ)
 

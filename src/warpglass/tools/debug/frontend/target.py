@@ -16,6 +16,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import IO, Any
 
+from warpglass import settings
 from warpglass.platform import processes
 from warpglass.tools.debug import messages
 from warpglass.tools.debug.messages import Breakpoint, Configure, Interrupt, RefusedError, Reply, Request, Stopped
@@ -73,12 +74,14 @@ class Target:
             self._listener.bind(address)
         self._listener.listen()
         environment = {**os.environ, **program.environment, "WARPGLASS_RUN": self._folder.name}
+        self._offer = settings.offer(environment)
         try:
             self.process = subprocess.Popen(
                 program.command, env=environment, stdin=streams[0], stdout=streams[1], stderr=streams[2],
                 start_new_session=True, preexec_fn=lambda: processes.signal_when_parent_dies(signal.SIGKILL),
             )  # fmt: skip
         except OSError as error:
+            self._offer.close()
             raise RefusedError(f"cannot run {program.command[0]}: {error.strerror}") from None
         _start(self._accept)
         self._waiter = _start(self._await_exit)
@@ -131,6 +134,7 @@ class Target:
         self._waiter.join()
         self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
+        self._offer.close()
         self._folder.cleanup()
 
     def _signal(self, number: int) -> None:
